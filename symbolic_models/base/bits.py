@@ -1,0 +1,36 @@
+"""Sets of rows as 64-bit words. Row i is bit i % 64 of word i // 64, and spare bits are zero."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Words = NDArray[np.uint64]
+Mask = NDArray[np.bool_]
+
+
+def word_count(rows: int) -> int:
+    return (rows + 63) // 64
+
+
+def pack(mask: Mask) -> Words:
+    """Pack the last axis."""
+    packed = np.packbits(mask, axis=-1, bitorder="little")
+    words = np.zeros((*mask.shape[:-1], word_count(mask.shape[-1])), np.uint64)
+    words.view(np.uint8)[..., : packed.shape[-1]] = packed
+    return words
+
+
+def unpack(words: Words, rows: int) -> Mask:
+    """Unpack the last axis."""
+    octets = np.ascontiguousarray(words).view(np.uint8)
+    return np.unpackbits(octets, axis=-1, count=rows, bitorder="little").view(np.bool_)
+
+
+def all_rows(rows: int) -> Words:
+    words = np.full(word_count(rows), np.iinfo(np.uint64).max, np.uint64)
+    if rows % 64:
+        words[-1] = (1 << rows % 64) - 1
+    return words
+
+
+def count(words: Words) -> int:
+    return int(np.bitwise_count(words).sum(dtype=np.int64))

@@ -1,0 +1,11 @@
+"""Past each of these, input is refused or output is cut. The manual lists them."""
+
+NESTING = 1_000  # levels of one formula
+FAMILY_MEMBERS = 100_000  # models in one family
+QUANTIFIER_WORK = 2_000_000_000  # pairs of an element and a bound value
+UNROLLED_TERMS = 2_000_000  # terms of a formula once its quantifiers are written out
+LISTED_ELEMENTS = 50_000_000  # elements of a range or product that are held as bitsets
+CONDITIONS = 100_000  # in one search
+BDD_NODES = 1 << 26
+DISTINCT_ROWS = 1_000_000  # kinds of element that the models of an unlisted universe tell apart
+PICTURE_NODES = 1_000

@@ -1,0 +1,1 @@
+"""The one formula type: frozen nodes, the fold over them, printing and conversions."""

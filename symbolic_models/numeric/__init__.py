@@ -1,0 +1,1 @@
+"""The numeric plug-in: noise, densities, validation, laws and discovered concepts."""

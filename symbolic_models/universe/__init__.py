@@ -1,0 +1,1 @@
+"""Extensions of formulas: bitsets over listed elements, BDDs over unlisted ones."""
