@@ -274,6 +274,13 @@ class Statement(Node):
     right: Node
 
 
+@_node
+class Slot(Node):
+    """Condition number `index` of a bit matrix: the leaf of the formulas that the search returns."""
+
+    index: int
+
+
 # Core formulas only
 
 

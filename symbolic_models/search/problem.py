@@ -1,0 +1,94 @@
+"""What the search is asked, and what it answers."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, Literal
+
+from numpy.typing import NDArray
+
+from symbolic_models.base.bits import Mask, Words
+from symbolic_models.formula.nodes import Node
+
+DEFAULT_WORK = 1.0
+LONGEST = 30  # leaves of a formula that is not exact
+
+
+@dataclass(frozen=True, eq=False)
+class Matrix:
+    """Conditions over rows, in the order that settles ties. Targets that share a matrix share its preparation.
+
+    `conditions` is a bit matrix with a line for each condition, or each condition's rows as ascending positions.
+    `weights` are whole numbers of any size, one for each row. `plain_negation` marks the conditions whose
+    negation can be written without `not`, so that ties do not count it.
+    """
+
+    conditions: Words | Sequence[NDArray[Any]]
+    rows: int
+    weights: NDArray[Any] | Sequence[int] | None = None
+    plain_negation: Mask | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Target:
+    """The rows to cover and the rows to avoid. A row in neither does not count."""
+
+    inside: Words
+    outside: Words
+
+
+@dataclass(frozen=True)
+class Effort:
+    """How far to go. `work` is counted in steps, not seconds, so equal inputs give equal answers.
+
+    One unit of work is a fraction of a second. With `work=None` the proof runs to `max_size` or the deadline.
+    With `prove=False` there is only the quick search for good formulas, which takes milliseconds.
+    """
+
+    max_size: int = 8
+    xor: bool = False
+    work: float | None = DEFAULT_WORK
+    prove: bool = True
+    threads: int | None = None  # all the cores by default
+    executor: Executor | None = None
+
+
+@dataclass(frozen=True)
+class Scored:
+    """A formula over `Slot`s, with negations on its leaves only, and the weight of its hits, false alarms and misses."""
+
+    formula: Node
+    size: int
+    tp: int
+    fp: int
+    fn: int
+
+    @property
+    def score(self) -> Fraction:
+        union = self.tp + self.fp + self.fn
+        return Fraction(self.tp, union) if union else Fraction(1)
+
+    @property
+    def exact(self) -> bool:
+        return not self.fp and not self.fn
+
+
+@dataclass(frozen=True)
+class Frontier:
+    """A constant, then the best formula found at each size where the score improves."""
+
+    steps: tuple[Scored, ...]
+    proved_up_to: int  # up to this size, no formula beats `steps`
+    upper_bound: Fraction  # no formula of any size scores more
+    stopped: Literal["finished", "work", "deadline", "too deep to prove"]
+
+
+@dataclass(frozen=True)
+class Clash:
+    """Two rows that no condition tells apart, so that no formula is exact."""
+
+    inside: int
+    outside: int
