@@ -9,3 +9,4 @@ CONDITIONS = 100_000  # in one search
 BDD_NODES = 1 << 26
 DISTINCT_ROWS = 1_000_000  # kinds of element that the models of an unlisted universe tell apart
 PICTURE_NODES = 1_000
+PICTURE_EDGES = 3_000
