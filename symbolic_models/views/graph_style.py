@@ -1,0 +1,114 @@
+"""What every drawing of a graph shares: the palette, the lines of text in a box, and the cut of a large graph."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from collections import Counter
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from symbolic_models.base import limits
+from symbolic_models.base.wording import counted
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+LINE_WIDTH = 34
+MOST_LINES = 5
+WIDEST_ROW = 7  # boxes side by side; a wider graph is drawn from left to right
+INK, FAINT_INK, EDGE = "#1b2733", "#55626f", "#8593a0"
+
+# Control characters, and what XML cannot hold.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+@dataclass(frozen=True)
+class Style:
+    fill: str
+    border: str
+    ink: str = INK
+    faint_ink: str = FAINT_INK
+    rounded: bool = True
+
+
+# Tints of Okabe and Ito's blue, orange and green, which stay apart under the common kinds of colour blindness.
+STYLES = {
+    "answer": Style("#0b5c91", "#0b5c91", "#ffffff", "#d9ebf7"),
+    "formula": Style("#ffffff", "#8593a0"),
+    "model": Style("#e0f0fa", "#3d8fc4"),
+    "dataset": Style("#dcf2ea", "#009e73"),
+    "feature": Style("#fdf0d5", "#d99400", rounded=False),
+}
+
+
+@dataclass(frozen=True)
+class Box:
+    """A node as it is drawn: a bold title, the label, and small print."""
+
+    kind: str
+    title: list[str]
+    label: list[str]
+    small: list[str]
+
+
+def visible(text: object) -> str:
+    """The text with its control characters written as escapes."""
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], str(text))
+
+
+def wrapped(text: object, width: int = LINE_WIDTH) -> list[str]:
+    """A few lines of about equal length; what does not fit ends in an ellipsis."""
+    whole = visible(text)[: 2 * width * MOST_LINES]
+    lines = textwrap.wrap(whole, width, max_lines=MOST_LINES, placeholder=" …", break_on_hyphens=False)
+    longest_word = max(map(len, whole.split()), default=0)
+    for narrower in range(max(longest_word, width // 2), width) if len(lines) > 1 else ():
+        if len(even := textwrap.wrap(whole, narrower, break_on_hyphens=False)) == len(lines):
+            return even
+    return lines
+
+
+def box_of(graph: nx.Graph, node: Hashable) -> Box:
+    data: Mapping[str, Any] = graph.nodes[node]
+    small = wrapped(data.get("detail") or "", LINE_WIDTH + 6)
+    if data.get("count") is not None:
+        small.append(visible(counted(data["count"], graph.graph.get("noun", "element"))))
+    kind = data["kind"] if data.get("kind") in STYLES else "formula"
+    return Box(kind, wrapped(data.get("title") or ""), wrapped(data.get("label", node)), small)
+
+
+def captions(graph: nx.Graph) -> list[str]:
+    """The lines under a picture."""
+    return wrapped(graph.graph.get("note") or "", 3 * LINE_WIDTH)
+
+
+def direction_of(graph: nx.Graph) -> str:
+    """Where the edges point, in the letters that Graphviz and Mermaid share."""
+    import networkx as nx
+
+    asked = graph.graph.get("direction")
+    if asked is not None:
+        return {"down": "TB", "up": "BT", "right": "LR", "left": "RL"}[asked]
+    if not graph.is_directed() or not nx.is_directed_acyclic_graph(graph):
+        return "TB"
+    rows = Counter(depth for depth, row in enumerate(nx.topological_generations(graph)) for _ in row)
+    return "LR" if max(rows.values(), default=0) > WIDEST_ROW else "TB"
+
+
+def cut_to_size(graph: nx.Graph) -> tuple[nx.Graph, str | None]:
+    """The first nodes and the heaviest edges that a picture can hold, and a note if that is not all."""
+    if len(graph) <= limits.PICTURE_NODES and graph.number_of_edges() <= limits.PICTURE_EDGES:
+        return graph, None
+    part = type(graph)()
+    part.add_nodes_from(list(graph.nodes(data=True))[: limits.PICTURE_NODES])
+    edges = [edge for edge in graph.edges(list(part), data=True) if edge[1] in part]
+    edges.sort(key=lambda edge: -edge[2].get("weight", 1))
+    part.add_edges_from(edges[: limits.PICTURE_EDGES])
+    narrow = graph.graph.get("narrow", "narrow it with --use, --ignore or --where")
+    note = (
+        f"The picture shows {len(part):,} of {counted(len(graph), 'node')} and {part.number_of_edges():,} of "
+        f"{counted(graph.number_of_edges(), 'edge')}; {narrow}, or write a .graphml file, which holds them all."
+    )
+    part.graph.update(graph.graph, note=f"{graph.graph.get('note') or ''} {note}".strip())
+    return part, note
