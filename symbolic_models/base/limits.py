@@ -10,3 +10,4 @@ BDD_NODES = 1 << 26
 DISTINCT_ROWS = 1_000_000  # kinds of element that the models of an unlisted universe tell apart
 PICTURE_NODES = 1_000
 PICTURE_EDGES = 3_000
+MEMBERS = 5_000_000  # elements that are listed one by one; rows that are written to a file have no limit
