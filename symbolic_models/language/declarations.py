@@ -109,3 +109,13 @@ class Query(Declaration):
 
     verb: str  # explain select prove solve simplify describe
     formulas: tuple[Node, ...]
+
+
+@dataclass(frozen=True)
+class Broken(Declaration):
+    """A declaration whose mistake has been reported, so that uses of what it would define raise no more errors.
+
+    A `universe` or an `include` may define any name, and its `name` is empty.
+    """
+
+    name: str

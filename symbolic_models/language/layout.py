@@ -1,0 +1,46 @@
+"""Cuts the tokens of a rule file into declarations, by keywords and indentation."""
+
+from collections.abc import Iterator, Sequence
+
+from symbolic_models.language.tokens import BRACKETS, OPERAND_ENDS, OPERAND_STARTS, Token
+
+KEYWORDS = (
+    {keyword: keyword for keyword in ("universe", "include", "theorem", "solve")}
+    | dict.fromkeys(("feature", "model", "dataset", "relation"), "DEFINE")
+    | dict.fromkeys(("explain", "select", "prove", "simplify", "describe"), "ASK")
+)
+
+
+def split_declarations(tokens: Sequence[Token]) -> Iterator[Sequence[Token]]:
+    """The tokens of each declaration. An open bracket or a dangling operator never swallows the next one."""
+    start = depth = 0
+    for place, token in enumerate(tokens):
+        if place and token.indent is not None and _begins_declaration(tokens, start, place, depth):
+            yield tokens[start:place]
+            start, depth = place, 0
+        depth += (token.kind in BRACKETS) - (token.kind in BRACKETS.values())
+    if tokens:
+        yield tokens[start:]
+
+
+def _begins_declaration(tokens: Sequence[Token], start: int, place: int, depth: int) -> bool:
+    """Whether the line at `place` is no part of the declaration at `start`, which has `depth` brackets open."""
+    previous, token = tokens[place - 1], tokens[place]
+    following = tokens[place + 1] if place + 1 < len(tokens) and tokens[place + 1].indent is None else None
+    indented = (token.indent or 0) > (tokens[start].indent or 0)
+    if token.span.text in KEYWORDS:
+        # No formula has two operands in a row, so this keyword is not a column that happens to share its name.
+        if following and following.kind in OPERAND_STARTS - {"not", "(", "["} and not _is_operator(following):
+            return True
+        return not indented and depth <= 0 and (previous.kind in OPERAND_ENDS or not _is_operator(following))
+    if indented or depth > 0 or _is_operator(token):
+        return False
+    after_gloss = previous.kind == "STRING" and tokens[place - 2].kind == ":"
+    return previous.kind in OPERAND_ENDS | {"BAD"} and not after_gloss
+
+
+def _is_operator(token: Token | None) -> bool:
+    """Whether this can only stand between two operands."""
+    if token is None:
+        return False
+    return token.kind not in OPERAND_STARTS | {"BAD", "-", ":"} or token.span.text in ("AND", "OR", "IN", "IS")

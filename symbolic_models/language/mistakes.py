@@ -1,0 +1,108 @@
+"""The mistakes that people are likely to make, each with an example and the hint that it earns."""
+
+import re
+from typing import NamedTuple
+
+from symbolic_models.base.errors import InputError
+from symbolic_models.base.positions import Span
+
+_REACH = 200  # characters on either side of an error that a pattern may look at
+
+
+class Mistake(NamedTuple):
+    """`pattern` describes the line around an error, with ‸ where the error starts. Its groups fill the hint."""
+
+    example: str
+    pattern: str
+    hint: str
+
+
+_WORD = r"(?!(?:and|or|xor|not|in|is|if|for|except|implies|iff)\b)[^\W\d]\w*"
+_DECLARED = r"^\s*(?:feature|model|dataset|relation|theorem)"
+_RESERVED = "and|or|xor|not|except|implies|iff|in|is|for|if"
+
+# The first that matches is used.
+MISTAKES = (
+    Mistake("universe n in 2:20", r"(?:in|∈) *(-?\w+) *‸: *(-?\w+)", "write a range as {0}..{1}"),
+    Mistake("select n in 2...20", r"‸(?:\.\.\.|…)", "a range has two dots, as in 2..20"),
+    Mistake("select n in 2 to 20", r"(-?\w+) +‸to +(-?\w+)", "write a range as {0}..{1}"),
+    Mistake("select x between 2 and 5", r"(?i)(\w+) +‸between +(\S+) +and +([^\s)]+)", "write `{1} <= {0} <= {2}`"),
+    Mistake("select x ∈ [0, 1]", r"[∈∉] *‸[\[(]", "write `0 <= x <= 1` for an interval, or `{{0, 1}}` for the values"),
+    Mistake("select x ^ 2 > 4", r"‸\^(?! *[^\W\d])|\d *‸\^", "write a power as `**`"),
+    Mistake("select x != NULL", r"(?:!=|≠|<>) *‸(?:NULL|null|None|NaN|nan)\b", "write `is not missing`"),
+    Mistake("select x == NULL", r"= *‸(NULL|null|None|NaN|nan)\b", 'write `is missing`, or "{0}" for that text'),
+    Mistake("select x IS NOT NULL", r"(?i)\bis +not +‸(?:null|none|nan?|empty|blank)\b", "write `is not missing`"),
+    Mistake("select x is null", r"(?i)\bis +‸(?:null|none|nan?|empty|blank)\b", "write `is missing`"),
+    Mistake("select x.isna()", r"\.(?:isna|isnull|notna|notnull)‸\(", "write `is missing` or `is not missing`"),
+    Mistake("select x.isin([1, 2])", r"\.isin‸\(", "write `x in {{1, 2}}`"),
+    Mistake('select colour is "red"', r"\bis +(?:not +)?‸.", "compare with `==` or `!=`"),
+    Mistake("select x => 3", r"‸==?>", "write `>=` to compare, or `->` for `implies`"),
+    Mistake("select x =< 3", r"‸=<", "write `<=`"),
+    Mistake("select p <=> q", r"‸<=>", "write `iff` or `<->`"),
+    Mistake("select x !== 3", r"‸!==", "write `!=`"),
+    Mistake("select x > = 3", r"([<>!=]) +‸=", "write `{0}=` with no space"),
+    Mistake("select a \\ b", r"‸\\ *\S", "write the difference of two sets as `except`"),
+    Mistake("select a and \\\n    b", r"‸\\", "an indented line continues the one above with no backslash"),
+    Mistake("prove a ⊂ b", r"‸(?:⊂|⊇|⊃|subset\b)", "write `subset of` or `⊆`, with the smaller set first"),
+    Mistake("select a == ∅", r"‸∅", "write the empty set as `{{}}`"),
+    Mistake(
+        "model same: a ≡ b",
+        r"‸(?:≡|===|⊆|≈|~=|subset)",
+        "it joins the two sides of a theorem or an equation; within a formula, write `iff`, `implies` or `==`",
+    ),
+    Mistake("select a iff b iff c", r"‸(?:iff\b|<->|↔)(?=.)", "write `(a iff b) and (b iff c)`, or add parentheses"),
+    Mistake("select day > 2024-01-31", r"‸(\d{4}-\d+-\d+)", 'put it in quotes, as in "2024-01-31"'),
+    Mistake("select day > 1/31/2024", r"‸\d+/\d+/\d{4}", 'write a date as "2024-01-31", or put spaces round `/`'),
+    Mistake("select x > 1,000", r"\d(?:‸,|,‸)\d", "write a number as 1000 or 2.5, with no comma"),
+    Mistake("select zip == 02134", r"‸(0\d+)", 'write a code as text, "{0}"'),
+    Mistake("select x > 5.", r"\b\d+\.‸", "a decimal point needs a digit after it"),
+    Mistake("select share > 5%", r"\d%‸", "`%` is the remainder; write 5% as 0.05"),
+    Mistake('select x == "red”', r"‸[\"'].*[”’]", "close it with the same straight quote"),
+    Mistake('select x == "red', r"‸[\"'“”„‘’`](?!.*[\"'“”‘’`])", "close it on the same line"),
+    Mistake("select x in {1 2}", r"\{[^{}]*[\w\"'] +‸[\w\"']", "put a comma between the items"),
+    Mistake('select x == "a", "b"', r"=.*‸,", "for one of several values, write `x in {{a, b}}`"),
+    Mistake(
+        "select any(g[r, c] for (r, c) in cells)", r"\bfor +‸\(", "write `for c in cells`, then `c.row` and `c.col`"
+    ),
+    Mistake("select all d in 1..3: d < n", r"\b(?:all|any|forall|exists) +‸\w+ +in\b", "write `all(… for d in 1..3)`"),
+    Mistake("select reachable(a, via=r)", r"‸reachable\(", "write `reachable(start, end, via=relation)`"),
+    Mistake("select if a then b", r"‸if\b.*\bthen\b", "write `a implies b`"),
+    Mistake("model m(k in 1..3): n > k", _DECLARED + r" +(\w+)\((\w+) +‸in\b", "write `{0}({1}) for {1} in …`"),
+    Mistake("model twin-prime: n > 2", _DECLARED + r" +(\w+)‸((?:-\w+)+)", "put the name in backticks: `{0}{1}`"),
+    Mistake(
+        "model twin prime: n > 2", _DECLARED + r" +(\w+ +)‸(\w[\w ]*?) *[:=(]", "put the name in backticks: `{0}{1}`"
+    ),
+    Mistake("model odd\n    n % 2 == 1", _DECLARED + r" +[^:=\n]*(?:\n\s*‸|‸$)", "put `:` after the name"),
+    Mistake("feature area == w * h", _DECLARED + r" +\w+ *‸==", "a definition takes one `=`"),
+    Mistake("include other.rules", r"^\s*include +‸", "put the path in quotes"),
+    Mistake("universe 2..20", r"^\s*universe +‸[\d{]", "name the element, as in `universe n in 2..20`"),
+    Mistake('universe "plants.csv"', r"^\s*universe +‸(\"[^\"]*\")", "write `universe table({0})`"),
+    Mistake("// a note", r"‸(?://|/\*|--)", "a comment begins with `#`"),
+    Mistake('select cap-shape == "bell"', r"‸(\w+(?:-\w+)+) *(?:[=!≠∈∉]|in|not)", "put the name in backticks: `{0}`"),
+    Mistake("select x > 2n", r"\b(\d+)‸([^\W\d]\w*)", "write `{0} * {1}`, or a name in backticks: `{0}{1}`"),
+    Mistake("select x == Great Dane", rf"= *({_WORD} +)‸({_WORD}(?: +{_WORD})*)", 'put text in quotes: "{0}{1}"'),
+    Mistake(
+        "select leaf span > 3",
+        rf"\b({_WORD} +)‸({_WORD}(?: +{_WORD})*)",
+        "put a name with a space in backticks: `{0}{1}`",
+    ),
+    Mistake("select x > 1 and < 5", r"\b(?:and|or) +‸[<>=!≤≥]", "name the feature again, as in `x > 1 and x < 5`"),
+    Mistake("select in > 3", rf"‸({_RESERVED}) *[<>=!:]", "`{0}` is a reserved word; as a name it goes in backticks"),
+    Mistake("select not == 3", rf"\b({_RESERVED}) *‸[<>=]", "`{0}` is a reserved word; as a name it goes in backticks"),
+    Mistake("select cost$ > 3", r"\w‸[$€£@?]|‸[$€£]", "a name with odd characters goes in backticks"),
+    Mistake("model m:\n    x > 1\n    y > 2", r"[\w)\"'}\]] *\n +‸\w", "join the lines with `and` or `or`"),
+)
+
+
+def mistake(message: str, span: Span, otherwise: str | None = None) -> InputError:
+    """An error at `span`, with the hint of the first likely mistake that fits the text there."""
+    text = span.source.text
+    before = text[max(0, span.start - _REACH) : span.start]
+    after = text[span.start : span.start + _REACH].partition("\n")[0]
+    # An error at the start of a line may come from the end of the line above.
+    start = before.rstrip().rfind("\n") + 1
+    around = re.sub(r"[^\S\n]", " ", f"{before[start:].replace('‸', '')}‸{after.replace('‸', '').rstrip()}")
+    for likely in MISTAKES:
+        if found := re.search(likely.pattern, around):
+            return InputError(message, span, likely.hint.format(*found.groups()))
+    return InputError(message, span, otherwise)

@@ -1,0 +1,171 @@
+"""Parses formulas, systems of equations and rule files. Any text gives a result or a located error."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import is_dataclass
+from typing import Any, cast
+
+from lark.exceptions import UnexpectedToken
+
+from symbolic_models.base import limits
+from symbolic_models.base.errors import InputError, LimitError, did_you_mean
+from symbolic_models.base.positions import SourceText, Span
+from symbolic_models.base.wording import listed
+from symbolic_models.formula.fold import fold
+from symbolic_models.formula.nodes import Node
+from symbolic_models.formula.words import OPERATOR_WORDS
+from symbolic_models.language.building import DEFINITIONS
+from symbolic_models.language.declarations import Broken, Declaration
+from symbolic_models.language.layout import KEYWORDS, split_declarations
+from symbolic_models.language.mistakes import mistake
+from symbolic_models.language.tables import load_tables
+from symbolic_models.language.tokens import BRACKETS, OPERAND_STARTS, Token, tokenize
+
+_CLOSING = frozenset(BRACKETS.values())
+_CLASSES = {"NAME": "a name", "STRING": "text in quotes"}
+
+
+def parse_formula(text: str) -> Node:
+    """One formula or term. A `Statement` may stand at the top."""
+    return _parse_text(text, "formula")
+
+
+def parse_system(text: str) -> tuple[Node, ...]:
+    """Formulas with `;` between them."""
+    return _parse_text(text, "system")
+
+
+def parse_rules(text: str, name: str = "") -> tuple[list[Declaration], list[InputError]]:
+    """The declarations of the rule file called `name`, and the first mistake in each one that has any."""
+    declarations: list[Declaration] = []
+    errors: list[InputError] = []
+    for tokens in split_declarations(list(tokenize(text, name))):
+        try:
+            declarations.append(_parse_declaration(tokens))
+        except InputError as error:
+            errors.append(error)
+            declarations += _stand_in(tokens)
+    return declarations, errors
+
+
+def _parse_text(text: str, start: str) -> Any:
+    tokens = list(tokenize(text))
+    if not tokens:
+        hint = "`#` begins a comment; a name that has one goes in backticks" if "#" in text else None
+        raise InputError("the formula is empty", Span(SourceText(text), 0, 0), hint)
+    return _parse(tokens, start)
+
+
+def _parse_declaration(tokens: Sequence[Token]) -> Declaration:
+    first = tokens[0]
+    if first.span.text in KEYWORDS:
+        first.kind = KEYWORDS[first.span.text]
+        return _parse(tokens, "declaration")
+    message = f"expected a declaration, not {_shown(first)}"
+    if near := _near_keyword(first):
+        raise InputError(message, first.span, near)
+    hint = "begin with a word such as `model` or `feature`, or indent the line to continue the one above"
+    raise InputError(message, first.span, hint) if first.kind in OPERAND_STARTS else mistake(message, first.span, hint)
+
+
+def _near_keyword(token: Token) -> str | None:
+    return did_you_mean(token.value, KEYWORDS) if token.kind == "NAME" else None
+
+
+def _stand_in(tokens: Sequence[Token]) -> Iterator[Broken]:
+    """What a declaration that failed would have defined."""
+    keyword = tokens[0].span.text
+    meant = _near_keyword(tokens[0]) or f"`{keyword}`"
+    if "`universe`" in meant or "`include`" in meant:
+        yield Broken("", span=tokens[0].span)
+    elif any(f"`{word}`" in meant for word in DEFINITIONS) and len(tokens) > 1 and tokens[1].kind == "NAME":
+        yield Broken(tokens[1].value, span=tokens[1].span)
+
+
+def _parse(tokens: Sequence[Token], start: str) -> Any:
+    tables = load_tables()
+    parser = tables.parser.parse_interactive(start=start)
+    values = parser.parser_state.value_stack
+    end = tokens[-1].span
+    opened: list[Token] = []
+    for place, token in enumerate([*tokens, Token("$END", None, Span(end.source, end.end, end.end))]):
+        if token.kind in ("NAME", "STRING"):
+            token.kind = _kind_in_context(tokens, place, parser.choices())
+        elif token.kind == "BAD":
+            raise mistake(token.value, token.span)
+        token.type = tables.terminals.get(token.kind, token.kind)
+        try:
+            result = parser.feed_token(cast("Any", token))
+        except UnexpectedToken as error:
+            kinds = {name: kind for kind, name in tables.terminals.items()}
+            raise _unexpected(token, {kinds.get(name, name) for name in error.expected}, opened) from None
+        if token.kind in BRACKETS:
+            opened.append(token)
+        elif token.kind in _CLOSING:
+            opened.pop()
+        # No level takes 32 places on the stack, so this only cuts short what `_check_depth` would refuse.
+        if len(opened) > limits.NESTING or len(values) > 32 * limits.NESTING:
+            raise _too_deep(token.span)
+    if len(tokens) > limits.NESTING:
+        _check_depth(result)
+    return result
+
+
+def _kind_in_context(tokens: Sequence[Token], place: int, acceptable: Collection[str]) -> str:
+    """A gloss, or a word that is an operator only where a name cannot be: `OR > 1.5 OR p < 0.05`."""
+    token = tokens[place]
+    following = tokens[place + 1] if place + 1 < len(tokens) else None
+    if token.kind == "STRING":
+        return "GLOSS" if "GLOSS" in acceptable and following and following.indent is not None else "STRING"
+    word = token.span.text.lower()
+    if "NAME" not in acceptable:
+        return word if word in OPERATOR_WORDS or (word == "missing" and "MISSING" in acceptable) else "NAME"
+    if word == "not" and "NOT" in acceptable and following and following.kind in OPERAND_STARTS:
+        return word
+    return "NAME"
+
+
+def _check_depth(parsed: Node | Declaration | tuple[Any, ...]) -> None:
+    def depth(node: Node, below: list[int]) -> int:
+        levels = max(below, default=-1) + 1
+        if levels > limits.NESTING:
+            raise _too_deep(node.span)
+        return levels
+
+    pending: list[Any] = [parsed]
+    while pending:
+        part = pending.pop()
+        if isinstance(part, Node):
+            fold(part, depth)
+        elif isinstance(part, tuple):
+            pending += part
+        elif is_dataclass(part) and not isinstance(part, Span):
+            pending += vars(part).values()
+
+
+def _too_deep(span: Span | None) -> LimitError:
+    message = f"the formula nests more than {limits.NESTING:,} levels deep"
+    return LimitError(message, span, "give its parts names, or group a long sum with parentheses")
+
+
+def _unexpected(token: Token, expected: set[str], opened: list[Token]) -> InputError:
+    wants_operand = "LITERAL" in expected
+    if opened and not wants_operand and (token.kind == "$END" or token.kind in _CLOSING):
+        bracket = opened[-1]
+        if token.kind != BRACKETS[bracket.kind]:
+            return InputError(f"this `{bracket.kind}` is never closed", bracket.span, f"add `{BRACKETS[bracket.kind]}`")
+    if token.kind in _CLOSING and not opened:
+        return InputError(f"this `{token.kind}` closes nothing", token.span)
+    if wants_operand:
+        wanted = "a name, a value or a condition"
+    elif expected & {"and", "+", "or", "iff", "$END"}:
+        wanted = "an operator"
+    else:
+        wanted = listed(sorted(_CLASSES.get(kind, f"`{kind}`") for kind in expected), "or")
+    message = "the text ends too soon" if token.kind == "$END" else f"unexpected {_shown(token)}"
+    return mistake(message, token.span, f"expected {wanted}")
+
+
+def _shown(token: Token) -> str:
+    text = " ".join(token.span.text.split())
+    text = text if len(text) <= 40 else text[:40] + "…"
+    return text if token.kind == "STRING" or text.startswith("`") else f"`{text}`"
