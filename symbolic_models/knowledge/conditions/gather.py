@@ -1,0 +1,185 @@
+"""Making the conditions of a knowledge base."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from symbolic_models.base.bits import Mask, Words, unpack
+from symbolic_models.base.columns import Column, Kind
+from symbolic_models.base.deadline import check_deadline
+from symbolic_models.base.errors import InputError
+from symbolic_models.base.progress import progress
+from symbolic_models.formula.nodes import Name, Node
+from symbolic_models.knowledge.conditions import categories, cuts
+from symbolic_models.knowledge.conditions.categories import Recipe
+from symbolic_models.knowledge.conditions.choice import Choice, Names, choose
+from symbolic_models.knowledge.conditions.thresholds import Axis, Condition
+from symbolic_models.knowledge.conditions.vocabulary import Conditions, allocate
+from symbolic_models.knowledge.knowledge_base import KnowledgeBase
+from symbolic_models.universe.protocol import Dataset, ListedUniverse
+
+NAMES_ROWS = "names rows"
+
+
+def conditions_of(
+    kb: KnowledgeBase,
+    use: Names = None,
+    ignore: Names = None,
+    target: Node | None = None,
+    training: Mask | None = None,
+    max_size: int | None = None,
+) -> Conditions:
+    """The conditions that a formula may use, over the scope. Nothing in `target` is among them. See `gather`."""
+    targets = [] if target is None else [kb.extension(target)]
+    return gather(kb, choose(kb, use, ignore, target), targets, training=training, max_size=max_size)
+
+
+def gather(
+    kb: KnowledgeBase,
+    choice: Choice,
+    targets: Sequence[Dataset] = (),
+    *,
+    within: Dataset | None = None,
+    weights: NDArray[Any] | None = None,
+    training: Mask | None = None,
+    max_size: int | None = None,
+) -> Conditions:
+    """The chosen models, then the conditions on each chosen feature, over `within` (by default the scope).
+
+    A column gets as many thresholds as a search of `max_size` leaves can afford, the targets' best cuts among
+    them. Only the `training` rows have a say in that, and the bits cover all rows. `training` and `weights`
+    (whole numbers) have one entry for each row.
+    """
+    within = kb.scope if within is None else within
+    kept = _kept(kb, within)
+    if kb.ground.family is not None and not choice.features:
+        rows = kb.universe.rows(targets, within)
+        positions = [_positions(kb, model, kept) for model in choice.models]
+        return Conditions(tuple(map(Condition, choice.models)), positions, rows, rows.bits, weights, choice.left_out)
+
+    # In an unlisted universe a Boolean feature has no column, but it has an extension as a model does.
+    features = [name for name in choice.features if kb.universe.listed or kb.features[name] is not Kind.BOOLEAN]
+    models = [*choice.models, *(Name(name) for name in choice.features if not kb.universe.listed)]
+    if features and not kb.universe.listed:
+        hint = "define the conditions that you want on it as models"
+        raise InputError(f"this universe is too large to list, so `{features[0]}` has no thresholds", hint=hint)
+    if kb.universe.listed:
+        allocate(len(models), within.count, "choose fewer models with --use or --ignore")
+    rows = kb.universe.rows([*targets, *map(kb.extension, models)], within)
+    target_bits, model_bits = rows.bits[: len(targets)], rows.bits[len(targets) :]
+
+    columns = {name: _column(kb, name, kept) for name in features}
+    left_out = dict(choice.left_out)
+    recipes, thinned = _recipes(columns, choice, left_out, target_bits, weights, training, max_size, rows.count)
+    lines = _lines(model_bits, recipes, rows.count)
+    items = (*map(Condition, models), *(condition for condition, _ in recipes))
+    return Conditions(items, lines, rows, target_bits, rows.weights if weights is None else weights, left_out, thinned)
+
+
+def with_parting_cuts(conditions: Conditions, target: Words, most: int) -> Conditions:
+    """More thresholds, up to `most` cuts a column. With enough of them, they part whichever rows the columns do."""
+    rows = np.arange(conditions.rows.count)
+    inside = unpack(target, len(rows))
+    added = []
+    for axis in conditions.thinned:
+        check_deadline()
+        levels = cuts.Levels.of(axis, rows)
+        added += [each for cut in levels.cuts(cuts.parting_gaps(levels, inside, most)) for each in axis.thresholds(cut)]
+    return conditions.plus(added)
+
+
+def _kept(kb: KnowledgeBase, within: Dataset) -> Mask | None:
+    """The elements that are rows, or None where all are or none has a position."""
+    if not kb.universe.listed or within.count == kb.universe.size:
+        return None
+    return cast("ListedUniverse", kb.universe).mask(within)
+
+
+def _positions(kb: KnowledgeBase, model: Node, kept: Mask | None) -> NDArray[Any]:
+    assert kb.ground.family is not None
+    if kept is None and isinstance(model, Name) and model.name in kb.ground.family.sets:
+        return kb.ground.family.sets[model.name]
+    mask = cast("ListedUniverse", kb.universe).mask(kb.extension(model))
+    return np.flatnonzero(mask if kept is None else mask[kept])
+
+
+def _column(kb: KnowledgeBase, name: str, kept: Mask | None) -> Column:
+    table = kb.universe.table
+    column = table.columns[name] if table is not None and name in table.columns else kb.values(Name(name))
+    return column if kept is None else column.take(kept)
+
+
+def _recipes(
+    columns: dict[str, Column],
+    choice: Choice,
+    left_out: dict[str, str],
+    targets: Words,
+    weights: NDArray[Any] | None,
+    training: Mask | None,
+    max_size: int | None,
+    rows: int,
+) -> tuple[list[Recipe], tuple[Axis, ...]]:
+    """The conditions on each column in turn, and the columns that get only some of their cuts."""
+    by_column: dict[str, list[Recipe]] = {name: [] for name in columns}
+    axes = []
+    for name, column in columns.items():
+        if column.kind is Kind.BOOLEAN:
+            by_column[name] = categories.boolean_recipes(name, column)
+        elif column.kind is not Kind.TEXT:
+            axes.append(Axis(name, column))
+        elif categories.names_rows(column, len(codes := categories.occurring(column))) and name not in choice.insisted:
+            left_out[name] = NAMES_ROWS
+        else:
+            by_column[name] = categories.equality_recipes(name, column, codes)
+
+    thinned = []
+    if axes:
+        sample, whole = cuts.sample_of(rows, training)
+        levels = [cuts.Levels.of(axis, sample) for axis in axes]
+        for each in levels:
+            if each.axis.column.kind is Kind.INTEGER and len(each.values) <= categories.FEW_INTEGERS:
+                by_column[each.axis.name] = _integer_equalities(each, whole and training is None)
+        room = cuts.affordable(max_size, rows) - len(choice.models) - sum(map(len, by_column.values()))
+        sampled = None if weights is None else as_floats(weights[sample])
+        for each, gaps in zip(levels, cuts.choose_gaps(levels, room, targets, sample, sampled), strict=True):
+            thresholds = [side for cut in each.cuts(gaps) for side in each.axis.thresholds(cut)]
+            by_column[each.axis.name] += [(side.condition(), side.bits) for side in thresholds]
+            if len(gaps) < each.gaps or not whole:
+                thinned.append(each.axis)
+
+    for name, column in columns.items():
+        if name not in left_out:
+            by_column[name] += categories.missing_recipes(name, column)
+    return [recipe for each in by_column.values() for recipe in each], tuple(thinned)
+
+
+def _integer_equalities(levels: cuts.Levels, all_rows_seen: bool) -> list[Recipe]:
+    values = levels.values.tolist()
+    if len(values) <= 2 and not all_rows_seen:  # one value would pass for the opposite of the other
+        return []
+    return categories.equality_recipes(levels.axis.name, levels.axis.column, values)
+
+
+def as_floats(weights: NDArray[Any]) -> NDArray[np.float64]:
+    """Whole weights of any size, in proportion, for choosing among cuts."""
+    return (weights / max(1, weights.max(initial=0))).astype(np.float64)
+
+
+def _lines(model_bits: Words, recipes: list[Recipe], rows: int) -> Words:
+    if not recipes:
+        return model_bits
+    name, count = Counter(condition.column for condition, _ in recipes).most_common(1)[0]
+    hint = "choose fewer columns with --use or --ignore"
+    if 2 * count > len(recipes):
+        hint = f"`{name}` alone gives {count:,}: leave it out with --ignore"
+    lines = allocate(len(model_bits) + len(recipes), rows, hint)
+    lines[: len(model_bits)] = model_bits
+    for place, (_, bits) in enumerate(recipes, len(model_bits)):
+        lines[place] = bits()
+        if rows > cuts.SAMPLE:
+            check_deadline()
+            progress("making conditions", place / len(lines))
+    return lines
