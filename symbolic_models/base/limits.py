@@ -14,3 +14,5 @@ MEMBERS = 5_000_000  # elements that are listed one by one; rows that are writte
 MATRIX_BYTES = 4 << 30  # of the bits of all conditions over all rows
 TARGETS = 10_000  # in one call of explain
 COMBINATIONS = 1 << 20  # of conditions, observed or not, that `explain --unseen false` lists
+LAW_TERMS = 30  # in one law
+LAW_DEGREE = 10  # of a law's terms
