@@ -16,3 +16,4 @@ TARGETS = 10_000  # in one call of explain
 COMBINATIONS = 1 << 20  # of conditions, observed or not, that `explain --unseen false` lists
 LAW_TERMS = 30  # in one law
 LAW_DEGREE = 10  # of a law's terms
+EXPANSIONS = 200_000  # different uses of definitions, with their arguments, beneath one formula
