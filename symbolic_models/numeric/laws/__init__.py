@@ -1,0 +1,1 @@
+"""Equations for a number, by A. G. Ivakhnenko's group method of data handling (GMDH)."""
