@@ -15,7 +15,7 @@ from symbolic_models.formula.fold import fold
 from symbolic_models.formula.words import NAME_PATTERN, NULL_WORDS, OPERATOR_WORDS, RESERVED, TRUTH_WORDS
 
 _NAME = re.compile(NAME_PATTERN)
-_NEEDS_BACKTICKS = RESERVED | NULL_WORDS | TRUTH_WORDS.keys() | {word.upper() for word in OPERATOR_WORDS}
+_NEEDS_BACKTICKS = RESERVED | NULL_WORDS | TRUTH_WORDS.keys()
 _ESCAPES = {"\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 
 
@@ -24,9 +24,15 @@ def to_text(node: n.Node, sets: bool = False) -> str:
     return Notation(sets).write(node)
 
 
+def atom_text(node: n.Node) -> str:
+    """The text as one unit, in parentheses if need be, to name a variable of another library."""
+    return Notation().write(node, Level.NUMBER)
+
+
 def quote_name(name: str) -> str:
     """Any string as a name: bare where it can be, and otherwise in backticks."""
-    return name if _NAME.fullmatch(name) and name not in _NEEDS_BACKTICKS else _quoted(name, "`")
+    bare = _NAME.fullmatch(name) and name not in _NEEDS_BACKTICKS and name.lower() not in OPERATOR_WORDS
+    return name if bare else _quoted(name, "`")
 
 
 def literal_text(value: Value) -> str:
@@ -97,11 +103,12 @@ class Notation:
     symbols: ClassVar[Mapping[str, str]] = {"not": "not "}
     set_symbols: ClassVar[Mapping[str, str]] = {"and": "∩", "or": "∪", "xor": "⊕"}
 
-    def __init__(self, sets: bool) -> None:
+    def __init__(self, sets: bool = False) -> None:
         self.sets = sets
 
-    def write(self, node: n.Node) -> str:
-        return fold(node, self.piece).text
+    def write(self, node: n.Node, level: Level = Level.STATEMENT) -> str:
+        """The text, in parentheses if it holds together less tightly than `level`."""
+        return self.at_least(level, fold(node, self.piece))
 
     def symbol(self, word: str) -> str:
         return self.set_symbols[word] if self.sets and word in self.set_symbols else self.symbols.get(word, word)

@@ -9,13 +9,6 @@ from symbolic_models.language import declarations as d
 from symbolic_models.language.expressions import ExpressionBuilder, Parts, bindings_among, named_argument
 from symbolic_models.language.tokens import Token
 
-DEFINITIONS: dict[str, type[d.Definition]] = {
-    "feature": d.FeatureDefinition,
-    "model": d.ModelDefinition,
-    "dataset": d.DatasetDefinition,
-    "relation": d.RelationDefinition,
-}
-
 
 class Builder(ExpressionBuilder):
     def dimensions(self, parts: Parts) -> d.Declaration:
@@ -56,7 +49,8 @@ class Builder(ExpressionBuilder):
             return d.TableRelation(name.value, _file(body), gloss, span=name.span)
         if keyword.value == "model" and isinstance(body, n.Literal) and isinstance(body.value, str):
             raise InputError(f"`{name.value}` has a gloss but no condition", body.span, "write it on the next line")
-        return DEFINITIONS[keyword.value](name.value, body, _parameters(name, variables, parts), gloss, span=name.span)
+        parameters = _parameters(name, variables, parts)
+        return d.DEFINITIONS[keyword.value](name.value, body, parameters, gloss, span=name.span)
 
     def theorem(self, parts: Parts) -> d.Declaration:
         name = _value_of("NAME", parts)

@@ -119,3 +119,11 @@ class Broken(Declaration):
     """
 
     name: str
+
+
+DEFINITIONS: dict[str, type[Definition]] = {
+    "feature": FeatureDefinition,
+    "model": ModelDefinition,
+    "dataset": DatasetDefinition,
+    "relation": RelationDefinition,
+}

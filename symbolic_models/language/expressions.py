@@ -197,10 +197,13 @@ def _compare(left: Any, operator: Token, right: Any) -> n.Node:
 
 def _collection(operator: Token, node: Any) -> n.Node:
     """After `in`, a list or a tuple is a listing, as in pandas and SQL. After ∈ it could be an interval."""
-    if not isinstance(node, n.Tuple | n.Listing) or node.span is None or node.span.source.text[node.span.start] == "{":
+    opening = node.span.source.text[node.span.start]
+    if opening == "(" and isinstance(node, n.Literal):
+        return n.Listing((node,), span=node.span)
+    if opening == "{" or not isinstance(node, n.Tuple | n.Listing):
         return node
     if operator.span.text in "∈∉" and len(node.items) == 2 and all(map(_is_number, node.items)):
-        raise mistake("this could be an interval or two values", node.span)
+        raise mistake("this could be an interval or two values", covering([node]))
     return n.Listing(node.items, span=node.span)
 
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
+from symbolic_models.language.declarations import DEFINITIONS
 from symbolic_models.language.tokens import BRACKETS, OPERAND_ENDS, OPERAND_STARTS, Token
 
 KEYWORDS = (
     {keyword: keyword for keyword in ("universe", "include", "theorem", "solve")}
-    | dict.fromkeys(("feature", "model", "dataset", "relation"), "DEFINE")
+    | dict.fromkeys(DEFINITIONS, "DEFINE")
     | dict.fromkeys(("explain", "select", "prove", "simplify", "describe"), "ASK")
 )
 

@@ -13,8 +13,7 @@ from symbolic_models.base.wording import listed
 from symbolic_models.formula.fold import fold
 from symbolic_models.formula.nodes import Node
 from symbolic_models.formula.words import OPERATOR_WORDS
-from symbolic_models.language.building import DEFINITIONS
-from symbolic_models.language.declarations import Broken, Declaration
+from symbolic_models.language.declarations import DEFINITIONS, Broken, Declaration
 from symbolic_models.language.layout import KEYWORDS, split_declarations
 from symbolic_models.language.mistakes import mistake
 from symbolic_models.language.tables import load_tables
