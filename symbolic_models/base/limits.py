@@ -17,3 +17,6 @@ COMBINATIONS = 1 << 20  # of conditions, observed or not, that `explain --unseen
 LAW_TERMS = 30  # in one law
 LAW_DEGREE = 10  # of a law's terms
 EXPANSIONS = 200_000  # different uses of definitions, with their arguments, beneath one formula
+QUANTIFIER_NESTING = 60  # quantifiers, paths and looks at another element, one inside the other
+BDD_VARIABLES = 10_000  # cells of a grid, or bits of one combination
+BDD_REAL_VALUES = 1 << 17  # values of a real term that a BDD tells apart one by one
