@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Protocol, Self
 
 from symbolic_models.base.bits import Mask, Words
-from symbolic_models.base.columns import Column, Kind, Table, Value
+from symbolic_models.base.columns import Column, Kind, SetFamily, Table, Value
 from symbolic_models.formula.nodes import Node
 
 Element = Value | tuple[Value, ...]
@@ -80,6 +80,10 @@ class Universe(Protocol):
     @property
     def table(self) -> Table | None:
         """The columns of a universe of rows."""
+
+    @property
+    def family(self) -> SetFamily | None:
+        """The sets of a universe that is the union of a family."""
 
     @property
     def listed(self) -> bool:
