@@ -37,6 +37,7 @@ class Style:
 STYLES = {
     "answer": Style("#0b5c91", "#0b5c91", "#ffffff", "#d9ebf7"),
     "formula": Style("#ffffff", "#8593a0"),
+    "condition": Style("#f1f4f7", "#8593a0"),
     "model": Style("#e0f0fa", "#3d8fc4"),
     "dataset": Style("#dcf2ea", "#009e73"),
     "feature": Style("#fdf0d5", "#d99400", rounded=False),

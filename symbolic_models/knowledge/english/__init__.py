@@ -1,0 +1,1 @@
+"""Formulas as English sentences that can be read in only one way."""

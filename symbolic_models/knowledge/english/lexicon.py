@@ -1,0 +1,162 @@
+"""What one knowledge base calls things, and which of its glosses could be taken for something else."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
+
+from symbolic_models.base.columns import Kind
+from symbolic_models.formula.nodes import Listing, Literal, Node, Quantifier, Range
+from symbolic_models.knowledge.english.predicates import CONNECTIVE, DENIAL, tidied
+from symbolic_models.knowledge.english.words import ends_in_s, is_plain, readings, value_words, with_article, without_s
+from symbolic_models.language.declarations import Definition, FeatureDefinition
+
+if TYPE_CHECKING:
+    from symbolic_models.knowledge.knowledge_base import KnowledgeBase
+
+_PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
+_VERB_NAME = re.compile(r"(?:is|has|can)[_ ]\w")
+_NEGATIVE = re.compile(r"\b(?:not|no|neither|cannot)\b")
+_UNSTRESSED = re.compile(rf"^{DENIAL}|(?<!\S)(?:not|no|neither|both|either|does|an?|at least one) |(?<=^can)not")
+# How the sentences that are made from comparisons and quantifiers begin, once `gist` has been at them.
+_LIKE_A_COMPARISON = re.compile(
+    r"(?:i (?:above|below|at least|at most|between|divisible by|missing|an? integer|among|-?[\d.]+(?: |$))"
+    r"|equal |satisfy |there |for every |if )"
+)
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    subject: str  # the element that is being tested: "n", "the row"
+    names: Mapping[str, str]
+    glosses: Mapping[str, str]  # of conditions and relations, placeholders and all
+    with_gaps: frozenset[str]  # the columns that have missing cells
+    _by_gist: Mapping[str, Sequence[str]]
+    _templates: Mapping[str, re.Pattern[str]]
+    _spoken: frozenset[str]
+
+    def is_taken(self, word: str) -> bool:
+        return word in self._spoken
+
+    def is_shared(self, name: str, gloss: str) -> bool:
+        """Whether this filled-in gloss is also what other models say, alone, negated or in a list."""
+        whole, *beginnings = _gists(gloss)
+        rivals = [other for other in self._with_gist(whole) if other != name]
+        if not _NEGATIVE.search(gloss):
+            rivals = [other for other in rivals if not _NEGATIVE.search(self.glosses[other])]
+        return bool(rivals) or any(any(self._with_gist(beginning)) for beginning in beginnings)
+
+    def is_like_a_comparison(self, gloss: str) -> bool:
+        """Whether a formula with no gloss in it could get the same words."""
+        if _LIKE_A_COMPARISON.match(gist(gloss)):
+            return True
+        about = re.match(r"(.+?) (?:is|equals) |is (?:not )?in (.+?)(?:$|,| and | or )", gloss)
+        return about is not None and (about[1] or about[2]) in self._spoken
+
+    def _with_gist(self, words: str) -> Iterator[str]:
+        yield from self._by_gist.get(words, ())
+        yield from (name for name, template in self._templates.items() if template.fullmatch(words))
+
+
+_lexicons: WeakKeyDictionary[KnowledgeBase, Lexicon] = WeakKeyDictionary()
+
+
+def lexicon_of(kb: KnowledgeBase) -> Lexicon:
+    if kb not in _lexicons:
+        _lexicons[kb] = _gathered(kb)
+    return _lexicons[kb]
+
+
+def _gathered(kb: KnowledgeBase) -> Lexicon:
+    universe = kb.universe
+    names = readings([*universe.features, *kb.definitions])
+    columns = universe.table.columns if universe.table else {}
+    with_gaps = frozenset(name for name, column in columns.items() if column.missing is not None)
+    is_range = not columns and list(universe.features.values()) == [Kind.INTEGER]
+    subject = names[next(iter(universe.features))] if is_range else f"the {universe.noun}"
+
+    glosses = {
+        name: name.replace("_", " ")
+        for name in (*(name for name in columns if columns[name].kind is Kind.BOOLEAN), *kb.models)
+        if _VERB_NAME.match(name) and name not in with_gaps and is_plain(name[3:].replace("_", " ").strip())
+        if name not in kb.models or not kb.models[name].parameters
+    }
+    nouns = {}
+    for name, declared in kb.definitions.items():
+        gloss = tidied(declared.gloss or "", subject)
+        if isinstance(declared, FeatureDefinition) and not gloss.startswith(("is ", "has ")):
+            nouns[name] = _feature_noun(declared, gloss, names[name])
+        elif gloss:
+            glosses[name] = gloss
+    taken = list(nouns.values())
+    names |= {name: noun for name, noun in nouns.items() if taken.count(noun) == 1}
+
+    by_gist: dict[str, list[str]] = {}
+    templates = {}
+    for name, gloss in glosses.items():
+        family = kb.definitions.get(name)
+        if isinstance(family, Definition) and family.parameters and _PLACEHOLDER.search(gloss):
+            templates[name] = _template(family, gloss)
+        else:
+            by_gist.setdefault(gist(gloss), []).append(name)
+    return Lexicon(subject, names, glosses, with_gaps, by_gist, templates, frozenset(names.values()))
+
+
+def _feature_noun(feature: FeatureDefinition, gloss: str, name: str) -> str:
+    if feature.parameters:
+        return name
+    if gloss.startswith("the ") and is_plain(gloss[4:]):
+        return gloss
+    counts = isinstance(feature.body, Quantifier) and feature.body.kind == "count"
+    return f"the number of {name}" if counts and ends_in_s(name.rpartition(" ")[2]) else name
+
+
+def filled(gloss: str, arguments: Mapping[str, str]) -> str:
+    """The gloss with its placeholders filled in, and the words beside them made to agree: "an 8-gon", "1 leg"."""
+
+    def fill(found: re.Match[str]) -> str:
+        article, placeholder, following = found.groups("")
+        if placeholder not in arguments:
+            return found[0]
+        words = arguments[placeholder]
+        if words == "1" and ends_in_s(following.strip()) and found.start() > 0:
+            following = without_s(following)
+        return (with_article(words) if article else words) + following
+
+    return re.sub(rf"(\ban? )?{_PLACEHOLDER.pattern}( [a-z]+s\b)?", fill, gloss)
+
+
+def tells_apart(gloss: str, parameters: Sequence[str]) -> bool:
+    """Whether each member of a family gets words of its own."""
+    return all(f"{{{name}}}" in gloss for name in parameters) and not re.search(r"\}\w*\{", gloss)
+
+
+def gist(gloss: str) -> str:
+    """A gloss without the words that negation and listing add or take away."""
+    verb, space, rest = _UNSTRESSED.sub("", gloss).partition(" ")
+    return without_s(verb) + space + rest if space else f"i {verb}" if not ends_in_s(verb) else without_s(verb)
+
+
+def _gists(gloss: str) -> list[str]:
+    """The gist of the whole, then of each beginning that stops at a connective."""
+    return [gist(gloss), *(gist(gloss[: joint.start()]) for joint in CONNECTIVE.finditer(gloss))]
+
+
+def _template(family: Definition, gloss: str) -> re.Pattern[str]:
+    """Matches the gist of the gloss of any member of a family."""
+    domains = {parameter.name: parameter.domain for parameter in family.parameters}
+    pieces = _PLACEHOLDER.split(gist(gloss))
+    return re.compile(
+        "".join(_any_of(domains.get(piece)) if place % 2 else re.escape(piece) for place, piece in enumerate(pieces))
+    )
+
+
+def _any_of(domain: Node | None) -> str:
+    if isinstance(domain, Range):
+        return r"-?\d+"
+    if isinstance(domain, Listing) and all(isinstance(item, Literal) for item in domain.items):
+        return f"(?:{'|'.join(re.escape(value_words(i.value)) for i in domain.items if isinstance(i, Literal))})"
+    return r"\S+"
