@@ -1,27 +1,106 @@
-"""Set families from named collections of elements."""
+"""Set families from named collections or a sparse matrix, and within a background."""
 
-from collections.abc import Iterable, Mapping
+import numbers
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from symbolic_models.base.columns import SetFamily, Value
+from symbolic_models.base.errors import InputError
+from symbolic_models.base.wording import counted, listed
+from symbolic_models.readers.cells import distinct_names, quoted
 
 
-def family_of(sets: Mapping[str, Iterable[Any]], name: str = "") -> SetFamily:
-    elements = sorted({member for members in sets.values() for member in members}, key=str)
-    position = {element: at for at, element in enumerate(elements)}
-    return SetFamily(
-        tuple(elements),
-        {str(key): np.unique(np.array([position[m] for m in members], np.int32)) for key, members in sets.items()},
-        name=name,
-    )
+def family_of(named: Iterable[tuple[Any, Any]], name: str = "", descriptions: Sequence[str] = ()) -> SetFamily:
+    """The elements are those of all the sets, in order. Where some are not numbers, all are text."""
+    where = f"{name}: " if name else ""
+    pairs = [(str(key), _members(members, f"{where}the set {quoted(str(key))}")) for key, members in named]
+    if not pairs:
+        raise InputError(f"{name or 'the family'} has no sets")
+    value = {member: _element(member) for member in set().union(*(members for _, members in pairs))}
+    if len({isinstance(element, str) for element in value.values()}) > 1:
+        value = {member: str(element) for member, element in value.items()}
+    elements = sorted(set(value.values()))
+    place = {element: at for at, element in enumerate(elements)}
+    position = {member: place[element] for member, element in value.items()}
+    names, notes = distinct_names((key for key, _ in pairs), "set")
+    sets = {
+        key: np.unique(np.fromiter(map(position.__getitem__, members), np.int32, len(members)))
+        for key, (_, members) in zip(names, pairs, strict=True)
+    }
+    described = {key: text for key, text in zip(names, descriptions, strict=False) if text}
+    return SetFamily(tuple(elements), sets, described, name, notes)
+
+
+def _members(members: Any, what: str) -> set[Any]:
+    if isinstance(members, str | bytes | Mapping) or not isinstance(members, Iterable):
+        raise InputError(f"{what} must be a list of elements, and is of type {type(members).__name__}")
+    try:
+        found = set(members.tolist() if isinstance(members, np.ndarray) else members)
+    except TypeError:
+        raise InputError(f"{what} has a list or a dict among its elements, which must be text or numbers") from None
+    return {member for member in found if member is not None and str(member) != "<NA>" and member == member}
+
+
+def _element(member: Any) -> Any:
+    if isinstance(member, numbers.Integral) or (isinstance(member, float) and member.is_integer()):
+        return int(member)
+    return float(member) if isinstance(member, float | np.floating) else str(member)
+
+
+def family_of_mapping(sets: Iterable[tuple[Any, Any]], name: str = "") -> SetFamily:
+    """As `family_of`, with a note where the lists look like the columns of a table."""
+    pairs = list(sets)
+    family = family_of(pairs, name)
+    lengths = {len(members) if isinstance(members, list | tuple | np.ndarray) else 0 for _, members in pairs}
+    if len(lengths) == 1 and min(map(len, family.sets.values())) < min(lengths):
+        remark = "each list was read as a set, though they repeat values as columns do; for a table, give a data frame"
+        return replace(family, notes=(*family.notes, remark))
+    return family
+
+
+def sparse_family(matrix: Any) -> SetFamily:
+    """Column j is the set `xj` of the rows, counted from 1, where it is not zero."""
+    if matrix.ndim != 2 or 0 in matrix.shape:
+        raise InputError(f"a sparse matrix must have rows and columns, and this has the shape {matrix.shape}")
+    columns = matrix.tocsc()
+    if not columns.has_canonical_format or not columns.data.all():
+        columns = columns.copy() if columns is matrix else columns
+        columns.sum_duplicates()
+        columns.eliminate_zeros()
+    if columns.dtype.kind == "f" and np.isnan(columns.data).any():
+        raise InputError("the sparse matrix holds NaN, which is neither in a set nor out of it")
+    binary = columns.dtype == np.bool_ or (columns.data == 1).all()
+    notes = () if binary else ("the sparse matrix was read as sets: each column holds the rows where it is not zero",)
+    sets = {f"x{at}": rows for at, rows in enumerate(np.split(columns.indices[: columns.nnz], columns.indptr[1:-1]))}
+    return SetFamily(range(1, matrix.shape[0] + 1), sets, notes=notes)
 
 
 def with_background(family: SetFamily, elements: Iterable[Value]) -> SetFamily:
-    background = tuple(dict.fromkeys(elements))
-    position = {str(element): at for at, element in enumerate(background)}
-    moved = np.array([position.get(str(element), -1) for element in family.elements], np.int32)
-    sets = {name: np.sort(moved[members][moved[members] >= 0]) for name, members in family.sets.items()}
-    return replace(family, elements=background, sets=sets)
+    """The same sets within these elements. A listing is text, so "7" and 7 are one element."""
+    known = {str(element): at for at, element in enumerate(family.elements)}
+    background = {str(element): element for element in map(_element, elements)}
+    if not background:
+        raise InputError("the background has no elements")
+    if known and known.keys().isdisjoint(background):
+        ours, theirs = (listed([quoted(text) for text in list(texts)[:3]]) for texts in (known, background))
+        raise InputError(f"the background has elements such as {theirs}, and none of those in the sets, such as {ours}")
+    numeric = bool(known) and not isinstance(family.elements[0], str)
+    members = [family.elements[known[text]] if text in known else _new(text, numeric) for text in background]
+    if any(isinstance(member, str) for member in members):
+        members = list(background)
+    moved = np.full(len(family.elements), -1, np.int32)
+    for at, text in enumerate(background):
+        if text in known:
+            moved[known[text]] = at
+    sets = {name: np.sort(inside[inside >= 0]) for name, old in family.sets.items() for inside in [moved[old]]}
+    outside = int((moved < 0).sum())
+    notes = (f"left out {counted(outside, 'element')} of the sets that the background lacks",) if outside else ()
+    return replace(family, elements=tuple(members), sets=sets, notes=(*family.notes, *notes))
+
+
+def _new(text: str, numeric: bool) -> Value:
+    return int(text) if numeric and re.fullmatch(r"0|-?[1-9][0-9]{0,30}", text) else text

@@ -1,6 +1,7 @@
-"""Any source as a table or a set family."""
+"""Any source, as a table or a set family."""
 
 import os
+import sys
 from collections.abc import Mapping
 from typing import Any
 
@@ -8,52 +9,102 @@ import numpy as np
 import polars as pl
 
 from symbolic_models.base.bits import Mask
-from symbolic_models.base.columns import Column, Kind, SetFamily, Table
+from symbolic_models.base.columns import SetFamily, Table
 from symbolic_models.base.errors import InputError
-from symbolic_models.readers.families import family_of
+from symbolic_models.base.files import PathLike
+from symbolic_models.readers.cells import Cells, is_coded
+from symbolic_models.readers.delimited import read_delimited
+from symbolic_models.readers.families import family_of_mapping, sparse_family
+from symbolic_models.readers.family_files import read_context, read_gmt, read_json
+from symbolic_models.readers.frames import boolean_table, frame_cells, read_parquet
+from symbolic_models.readers.kinds import typed
 from symbolic_models.readers.options import NO_OPTIONS, ReadOptions
-from symbolic_models.readers.text import read_text, suffix_of
+from symbolic_models.readers.text import decode, display_name, existing, read_bytes, suffix_of
+
+_FAMILY_READERS = {".gmt": read_gmt, ".cxt": read_context, ".json": read_json}
+_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
 def read_source(source: Any, options: ReadOptions = NO_OPTIONS) -> Table | SetFamily:
-    name = os.fspath(source) if isinstance(source, str | os.PathLike) else ""
-    if isinstance(source, Mapping):
-        return family_of(source)
-    if suffix_of(name) == ".gmt":
-        lines = [line.split("\t") for line in read_text(source).splitlines()]
-        return family_of({line[0]: line[2:] for line in lines}, name)
-    frame = _frame(source, options)
-    return Table({series.name: _column(series) for series in frame}, frame.height, name)
+    """A file's name, `-`, a data frame, an array, a sparse matrix, a list of rows or a dict of sets."""
+    if isinstance(source, Table | SetFamily):
+        return source
+    if type(source) is np.ndarray and source.dtype == np.bool_ and source.size:
+        return boolean_table(source)
+    found = _open(source, options)
+    if isinstance(found, SetFamily):
+        return found
+    if found.frame.is_empty():
+        lack = "has a header but no rows" if found.frame.width else "is empty"
+        raise InputError(f"{found.name or 'the table'} {lack}")
+    return typed(found, options)
 
 
 def read_table(source: Any, options: ReadOptions = NO_OPTIONS, like: Table | None = None) -> Table:
-    table = read_source(source, options)
-    if not isinstance(table, Table):
-        raise InputError("this is a set family, and a table is needed")
-    return table
+    """With `like`, a column that the earlier table has too is typed as it was there, and there may be no rows."""
+    found = read_source(source, options) if like is None or isinstance(source, Table) else _open(source, options)
+    if isinstance(found, SetFamily):
+        raise _not_a_table(found)
+    return found if isinstance(found, Table) else typed(found, options, like)
 
 
 def original_rows(source: Any, options: ReadOptions, mask: Mask) -> pl.DataFrame:
-    return _frame(source, options).filter(mask)
-
-
-def _frame(source: Any, options: ReadOptions) -> pl.DataFrame:
-    if isinstance(source, str | os.PathLike):
-        data = read_text(source).encode()
-        return pl.read_csv(data, separator=options.separator or ",", null_values=["NA"], infer_schema_length=None)
-    if isinstance(source, np.ndarray):
-        return pl.DataFrame({f"x{at}": column for at, column in enumerate(source.T)})
-    return pl.DataFrame(source)
-
-
-def _column(series: pl.Series) -> Column:
-    missing = series.is_null().to_numpy() if series.has_nulls() else None
-    if series.dtype.is_numeric() or series.dtype == pl.Boolean:
-        values = series.fill_null(strategy="zero").to_numpy()
-        if series.dtype.is_integer() and values.min() == 0 and values.max() == 1:
-            return Column(series.name, Kind.BOOLEAN, values == 1, missing, ("0", "1"))
-        return Column(
-            series.name, {"b": Kind.BOOLEAN, "f": Kind.REAL}.get(values.dtype.kind, Kind.INTEGER), values, missing
+    """The rows of a table under a mask, with their cells as the source has them."""
+    cells = _open(source, options)
+    if isinstance(cells, SetFamily):
+        raise _not_a_table(cells)
+    if cells.frame.height != len(mask):
+        raise InputError(
+            f"{cells.name or 'the table'} has changed: it had {len(mask):,} rows, and has {cells.frame.height:,}"
         )
-    labels, codes = np.unique(series.cast(pl.String).fill_null("").to_numpy(), return_inverse=True)
-    return Column(series.name, Kind.TEXT, codes, missing, tuple(labels))
+    frame = pl.DataFrame([_without_loss(series) for series in cells.frame]) if cells.all_text else cells.frame
+    return frame.filter(pl.Series(mask)).cast(
+        {name: pl.String for name, dtype in frame.schema.items() if is_coded(dtype)}
+    )
+
+
+def _without_loss(series: pl.Series) -> pl.Series:
+    """Text as numbers or dates, if these are written out again with the very same characters."""
+    if series.dtype != pl.String or series.null_count() == len(series):
+        return series
+    attempts = (
+        lambda texts: texts.cast(pl.Int64, strict=False),
+        lambda texts: texts.cast(pl.Float64, strict=False).fill_nan(None),
+        lambda texts: texts.str.to_date("%Y-%m-%d", strict=False),
+    )
+    for convert in attempts:
+        if all((converted := convert(part)).cast(pl.String).equals(part) for part in (series.head(16), series)):
+            return converted
+    return series
+
+
+def _not_a_table(family: SetFamily) -> InputError:
+    hint = None if family.name else "for columns, give a data frame"
+    return InputError(f"{family.name or 'this'} is a family of sets, and a table is needed here", hint=hint)
+
+
+def _open(source: Any, options: ReadOptions) -> Cells | SetFamily:
+    if isinstance(source, str | os.PathLike):
+        return _open_file(source, options)
+    if isinstance(source, Mapping):
+        return family_of_mapping(source.items())
+    sparse = sys.modules.get("scipy.sparse")
+    return sparse_family(source) if sparse and sparse.issparse(source) else frame_cells(source)
+
+
+def _open_file(path: PathLike, options: ReadOptions) -> Cells | SetFamily:
+    name, suffix = display_name(path), suffix_of(path)
+    if name.lower().endswith((".parquet", ".pq")):
+        return read_parquet(existing(path), name)
+    data = read_bytes(path)
+    if data.startswith(b"PAR1") and data.endswith(b"PAR1"):
+        return read_parquet(data, name)
+    if data.startswith(_WORKBOOK_STARTS):
+        from symbolic_models.readers.workbook import read_workbook
+
+        return read_workbook(data, name, options)
+    text = decode(data, name, options.encoding)
+    del data
+    if suffix in _FAMILY_READERS:
+        return _FAMILY_READERS[suffix](text, name)
+    return read_delimited(text, name, suffix, options)
