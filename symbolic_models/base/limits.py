@@ -20,3 +20,5 @@ EXPANSIONS = 200_000  # different uses of definitions, with their arguments, ben
 QUANTIFIER_NESTING = 60  # quantifiers, paths and looks at another element, one inside the other
 BDD_VARIABLES = 10_000  # cells of a grid, or bits of one combination
 BDD_REAL_VALUES = 1 << 17  # values of a real term that a BDD tells apart one by one
+LOGIC_NODES = 1 << 22  # in the BDD of a formula over its own models and comparisons
+TRUTH_TABLE_CONDITIONS = 16
