@@ -25,7 +25,7 @@ from symbolic_models.language.declarations import (
     TableRelation,
     Theorem,
 )
-from symbolic_models.language.scopes import put_in, reached_names
+from symbolic_models.language.scopes import put_in
 from symbolic_models.universe.protocol import Dataset, Universe
 
 _D = TypeVar("_D")
@@ -162,7 +162,7 @@ class KnowledgeBase:
 
     def unseen_values(self, node: Node) -> list[str]:
         """A note for each text that a formula looks for and no element has, with the nearest that one has."""
-        return unseen.unseen_values(self.inline(node), self.universe)
+        return unseen.unseen_values(self.inline(node), self.ground)
 
     # Names
 
@@ -196,7 +196,7 @@ class KnowledgeBase:
 
     def names_in(self, node: Node) -> tuple[str, ...]:
         """Every feature, model, dataset and relation that a node uses, directly or through definitions."""
-        return tuple(filter(self.meaning.vocabulary.knows, reached_names(node, self.meaning.uses)))
+        return tuple(self.meaning.names_in(node))
 
     def features_of(self, node: Node, measured: bool = False) -> tuple[str, ...]:
         """The features that a node reads through its models, in declaration order; a grid counts as one.
@@ -205,7 +205,7 @@ class KnowledgeBase:
         """
         grid = self.universe.grid
         defined = {} if measured else self._declared(FeatureDefinition)
-        read = set(reached_names(node, self.meaning.uses, stop_at=defined))
+        read = set(self.meaning.names_in(node, stop_at=defined))
         return tuple(name for name in (*(grid[:1] if grid else ()), *self.universe.features, *defined) if name in read)
 
     # Growing. Formulas are nodes or text; `parameters` maps each name to its domain ("2..20", a range, a list, or

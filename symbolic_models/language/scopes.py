@@ -13,7 +13,15 @@ _Uses = dict[tuple[str, bool], None]  # a name, and whether a variable could hid
 
 def free_names(node: Node, bound: Container[str] = (), not_attributes: Container[str] = ()) -> list[str]:
     """The names that are read, called or follow a dot, left to right."""
+    return list(dict.fromkeys(name for name, hides in _uses(node, not_attributes) if not (hides and name in bound)))
 
+
+def variable_names(node: Node) -> list[str]:
+    """The free names that stand alone, less those of the built-in domains."""
+    return [name for name, stands_alone in _uses(node, ()) if stands_alone and name not in ("universe", "bool")]
+
+
+def _uses(node: Node, not_attributes: Container[str]) -> _Uses:
     def uses(part: Node, below: list[_Uses]) -> _Uses:
         if isinstance(part, Name):
             return {(part.name, True): None}
@@ -26,7 +34,7 @@ def free_names(node: Node, bound: Container[str] = (), not_attributes: Container
             found.pop((part.variable, True), None)
         return found
 
-    return list(dict.fromkeys(name for name, hides in fold(node, uses) if not (hides and name in bound)))
+    return fold(node, uses)
 
 
 def names_used_by(definition: Definition, not_attributes: Container[str] = ()) -> list[str]:
