@@ -22,3 +22,4 @@ BDD_VARIABLES = 10_000  # cells of a grid, or bits of one combination
 BDD_REAL_VALUES = 1 << 17  # values of a real term that a BDD tells apart one by one
 LOGIC_NODES = 1 << 22  # in the BDD of a formula over its own models and comparisons
 TRUTH_TABLE_CONDITIONS = 16
+LAW_CATEGORIES = 50  # values of a text column that a law uses
