@@ -23,3 +23,5 @@ BDD_REAL_VALUES = 1 << 17  # values of a real term that a BDD tells apart one by
 LOGIC_NODES = 1 << 22  # in the BDD of a formula over its own models and comparisons
 TRUTH_TABLE_CONDITIONS = 16
 LAW_CATEGORIES = 50  # values of a text column that a law uses
+SQL_TERMS = 500_000  # terms of a formula that is exported, once its definitions and quantifiers are written out
+SQL_LENGTH = 10_000_000  # characters of an exported condition
