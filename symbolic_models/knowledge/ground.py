@@ -28,13 +28,16 @@ class Ground:
     universe: Universe
     declaration: Declaration | None = None  # what makes it again, with absolute paths; None where no file holds it
     key: str | None = None
-    family: SetFamily | None = None
     dimensions: Dimensions | None = None  # of a product
     engine: str | None = None
     free: bool = False  # nothing declared a universe, so it is all the values of some Boolean variables
     links: Mapping[str, Table] = field(default_factory=dict)  # the two columns of each relation read from a table
     transferred: bool = False  # the definitions were written for other rows
     _pairs: dict[str, Pairs] = field(default_factory=dict, init=False)
+
+    @property
+    def family(self) -> SetFamily | None:
+        return self.universe.family
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -111,7 +114,7 @@ def table_ground(table: Table, key: str | None) -> Ground:
 
 
 def family_ground(family: SetFamily) -> Ground:
-    return Ground(family_universe(family), family=family)
+    return Ground(family_universe(family))
 
 
 def product_ground(dimensions: Dimensions, engine: str | None) -> Ground:

@@ -40,6 +40,15 @@ class Core(NamedTuple):
 SELF = Core(nodes.Self(), _ITSELF, UNIVERSE)
 
 
+def as_condition(node: Node) -> Node:
+    """A statement as the condition that every element must meet for it to hold."""
+    if not isinstance(node, nodes.Statement):
+        return node
+    if node.relation == "≈":
+        raise InputError("`~=` stands only in an equation", node.span, "write `===` or `subset of`")
+    return (nodes.Iff if node.relation == "≡" else nodes.Implies)(node.left, node.right, span=node.span)
+
+
 @dataclass(frozen=True)
 class Inliner:
     vocabulary: Vocabulary
@@ -47,11 +56,7 @@ class Inliner:
     known: dict[tuple[str, tuple[Core, ...], Core], Core] = field(default_factory=dict)
 
     def core(self, node: Node) -> Node:
-        if isinstance(node, nodes.Statement):
-            if node.relation == "≈":
-                raise InputError("`~=` stands only in an equation", node.span, "write `===` or `subset of`")
-            node = (nodes.Iff if node.relation == "≡" else nodes.Implies)(node.left, node.right, span=node.span)
-        return unwind(self._scope({}).core(node)).node
+        return unwind(self._scope({}).core(as_condition(node))).node
 
     def domain(self, node: Node, values: Mapping[str, Node]) -> tuple[Node, Node]:
         """A core domain, and the condition on the element that narrows it. Parameters have these constant values."""

@@ -237,6 +237,9 @@ class _Scope:
         if len(call.arguments) < 2 if several else len(call.arguments) != 1:
             takes = "2 arguments or more" if several else "1 argument"
             return self.fail(call, f"`{call.name}` takes {takes}, not {len(call.arguments)}")
+        if several and Sort.DATE in (yield each([self.sort(argument) for argument in call.arguments])):
+            yield each([self.argument(argument, Sort.DATE, None) for argument in call.arguments])
+            return Sort.DATE
         sort = yield self.numbers(call.arguments)
         return sort if several or call.name == "abs" else Sort.REAL
 

@@ -36,7 +36,7 @@ def _name_problem(definition: Definition | TableRelation, vocabulary: Vocabulary
 
 
 def cycles(names: Iterable[str], uses: Callable[[str], Sequence[str]]) -> Iterator[list[str]]:
-    """Cycles with no name in common, each in the order of use, such that every other cycle meets one of them."""
+    """Some cycles, each in the order of use, such that every other cycle has a name in one of them."""
     finished: set[str] = set()
     reported: set[str] = set()
     for root in names:
@@ -46,8 +46,8 @@ def cycles(names: Iterable[str], uses: Callable[[str], Sequence[str]]) -> Iterat
             if used is None:
                 finished.add(path.popitem()[0])
             elif used in path:
-                cycle = [] if used in reported else list(path)[list(path).index(used) :]
-                if cycle and reported.isdisjoint(cycle):
+                if used not in reported:
+                    cycle = list(path)[list(path).index(used) :]
                     reported.update(cycle)
                     yield cycle
             elif used not in finished:
