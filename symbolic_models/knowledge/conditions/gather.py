@@ -57,7 +57,7 @@ def gather(
     kept = _kept(kb, within)
     if kb.ground.family is not None and not choice.features:
         rows = kb.universe.rows(targets, within)
-        positions = [_positions(kb, model, kept) for model in choice.models]
+        positions = _positions(kb, choice.models, kept)
         return Conditions(tuple(map(Condition, choice.models)), positions, rows, rows.bits, weights, choice.left_out)
 
     # In an unlisted universe a Boolean feature has no column, but it has an extension as a model does.
@@ -98,12 +98,20 @@ def _kept(kb: KnowledgeBase, within: Dataset) -> Mask | None:
     return cast("ListedUniverse", kb.universe).mask(within)
 
 
-def _positions(kb: KnowledgeBase, model: Node, kept: Mask | None) -> NDArray[Any]:
+def _positions(kb: KnowledgeBase, models: Sequence[Node], kept: Mask | None) -> list[NDArray[Any]]:
+    """The rows of each model of a set family. Its sets are sparse, and stay so."""
     assert kb.ground.family is not None
-    if kept is None and isinstance(model, Name) and model.name in kb.ground.family.sets:
-        return kb.ground.family.sets[model.name]
-    mask = cast("ListedUniverse", kb.universe).mask(kb.extension(model))
-    return np.flatnonzero(mask if kept is None else mask[kept])
+    sets, universe = kb.ground.family.sets, cast("ListedUniverse", kb.universe)
+    members = [
+        sets[each.name]
+        if isinstance(each, Name) and each.name in sets
+        else np.flatnonzero(universe.mask(kb.extension(each)))
+        for each in models
+    ]
+    if kept is None:
+        return members
+    row_of = np.cumsum(kept) - 1
+    return [row_of[each[kept[each]]] for each in members]
 
 
 def _column(kb: KnowledgeBase, name: str, kept: Mask | None) -> Column:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any
 
 import numpy as np
@@ -20,7 +20,7 @@ from symbolic_models.knowledge.conditions.thresholds import Axis, Condition, Thr
 from symbolic_models.search.problem import Matrix
 from symbolic_models.universe.protocol import Rows
 
-_OPERATIONS = {And: np.bitwise_and, Or: np.bitwise_or, Xor: np.bitwise_xor}
+_OPERATIONS: dict[type, np.ufunc] = {And: np.bitwise_and, Or: np.bitwise_or, Xor: np.bitwise_xor}
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,18 +66,9 @@ class Conditions:
         mask[self.lines[index]] = True
         return pack(mask)
 
-    def evaluate(self, formula: Node, given: Mapping[int, Words] | None = None) -> Words:
-        """The rows of a formula over slots. `given` stands in for the lines of some of them."""
-        everything = all_rows(self.rows.count)
-
-        def rows_of(node: Node, below: list[Words]) -> Words:
-            if isinstance(node, Slot):
-                return given[node.index] if given and node.index in given else self.line(node.index)
-            if isinstance(node, Literal):
-                return everything if node.value else np.zeros_like(everything)
-            return below[0] ^ everything if isinstance(node, Not) else _OPERATIONS[type(node)].reduce(below)
-
-        return fold(formula, rows_of, operands)
+    def evaluate(self, formula: Node) -> Words:
+        """The rows of a formula over slots."""
+        return evaluate(formula, self.line, self.rows.count)
 
     def written(self, formula: Node) -> Node:
         """A formula over slots in the user's terms, with no `not` where a condition has an opposite."""
@@ -100,19 +91,29 @@ class Conditions:
 
     def plus(self, thresholds: Iterable[Threshold]) -> Conditions:
         """These conditions, and after them the thresholds that are not among them yet."""
-        conditions = {each.formula: each for each in map(Threshold.condition, thresholds)}
-        new = [each for formula, each in conditions.items() if formula not in self._slots]
+        offered = {(made := each.condition()).formula: (made, each) for each in thresholds}
+        new = [pair for formula, pair in offered.items() if formula not in self._slots]
         if not new:
             return self
-        axes = {axis.name: axis for axis in self.thinned}
         bits = allocate(len(self) + len(new), self.rows.count)
         bits[: len(self)] = self.bits
-        for place, each in enumerate(new):
-            assert each.threshold is not None
-            own = replace(each.threshold, axis=axes.get(each.threshold.axis.name, each.threshold.axis))
-            new[place] = replace(each, threshold=own)
-            bits[len(self) + place] = own.bits()
-        return replace(self, items=(*self.items, *new), lines=bits)
+        for place, (_, threshold) in enumerate(new, len(self)):
+            bits[place] = threshold.bits()
+        return replace(self, items=(*self.items, *(made for made, _ in new)), lines=bits)
+
+
+def evaluate(formula: Node, line: Callable[[int], Words], rows: int) -> Words:
+    """The rows of a formula over slots, given the rows of each slot."""
+    everything = all_rows(rows)
+
+    def rows_of(node: Node, below: list[Words]) -> Words:
+        if isinstance(node, Slot):
+            return line(node.index)
+        if isinstance(node, Literal):
+            return everything if node.value else np.zeros_like(everything)
+        return below[0] ^ everything if isinstance(node, Not) else reduce(_OPERATIONS[type(node)], below)
+
+    return fold(formula, rows_of, operands)
 
 
 def allocate(conditions: int, rows: int, hint: str = "choose fewer columns with --use or --ignore") -> Words:

@@ -1,0 +1,167 @@
+"""`explain`: the shortest formula for a dataset, or the nearest to it."""
+
+from collections.abc import Mapping
+from concurrent.futures import Executor
+from contextlib import AbstractContextManager, nullcontext
+from numbers import Real
+from typing import Any, Unpack
+
+from symbolic_models.api.explanation import Explained, ExplainedEach, result_of
+from symbolic_models.api.formula import Formula
+from symbolic_models.api.options import Options, Source
+from symbolic_models.api.question import ask
+from symbolic_models.api.verb import check_count, verb
+from symbolic_models.base.errors import InputError, LimitError
+from symbolic_models.base.progress import note
+from symbolic_models.formula.nodes import And, join
+from symbolic_models.knowledge.conditions.choice import Names
+from symbolic_models.knowledge.knowledge_base import KnowledgeBase
+from symbolic_models.reasoning.explain.explaining import explain_goals
+from symbolic_models.reasoning.explain.explanation import Explanation
+from symbolic_models.reasoning.explain.goals import Goal, goals_of
+from symbolic_models.reasoning.explain.request import Request
+from symbolic_models.search.problem import LONGEST
+from symbolic_models.views.frames import is_pandas
+
+_TIES = 20
+
+
+@verb
+def explain(
+    target: Any,
+    source: Source,
+    *,
+    max_size: int | None = None,
+    xor: bool = False,
+    match: str = "jaccard",
+    unseen: bool = True,
+    top: int | None = None,
+    max_overlap: float = 0.5,
+    ties: bool | int = False,
+    use: Names = None,
+    ignore: Names = None,
+    weights: Any = None,
+    save: str | None = None,
+    threads: int | None = None,
+    executor: Executor | None = None,
+    cluster: str | None = None,
+    settings: Mapping[str, Any] | None = None,
+    **options: Unpack[Options],
+) -> Explained | ExplainedEach:
+    """Find the best formula of each size for a target, and prove that none is better.
+
+    The target is a formula, a dataset's name, a listing, "@FILE", a Boolean mask or a set of elements. A column
+    of classes, or a list, dict or matrix of targets, gives a list of results.
+
+    max_size: the most leaves; the proof then runs to that size or to `time_limit`.
+    xor: allow `xor` beside `and`, `or` and `not`.
+    match: "jaccard" for the nearest formula, "exact" for an exact one of any length, or a plug-in's name.
+    unseen: with False, an exact formula that covers no combination of conditions that no row shows.
+    top, max_overlap: list this many good formulas, whose Jaccard index with each other is at most that.
+    ties: list the formulas that tie with the answer: 20 at most, or the number given.
+    use, ignore: the only columns and models to use, and those to leave out.
+    weights: a column's name, or one number for each element.
+    save: add the answer to the source, a rule file, as a model of this name.
+    threads, executor, cluster: where to search: so many threads, any `Executor`, or a dask scheduler's address.
+    settings: options for plug-ins.
+    """
+    _check_numbers(max_size, top, max_overlap, ties, threads)
+    _check_modes(match, unseen, max_size, bool(top or ties))
+    question = ask(source, options)
+    goals = goals_of(question.kb, _prepared(target, source))
+    if save is not None:
+        _check_saving(question.kb, save, goals)
+    with _workers(executor, cluster) as workers:
+        request = Request(
+            max_size=None if max_size is None else int(max_size),
+            xor=bool(xor),
+            match=match,
+            unseen=bool(unseen),
+            patient=options.get("time_limit") is not None,
+            top=int(top or 0),
+            max_overlap=float(max_overlap),
+            ties=_TIES if ties is True else int(ties),
+            use=use,
+            ignore=ignore,
+            weights=_prepared(weights, source),
+            threads=threads,
+            executor=workers,
+            settings=settings or {},
+        )
+        found = explain_goals(question.kb, [goals] if isinstance(goals, Goal) else goals, request)
+    if not isinstance(goals, Goal):
+        return ExplainedEach(question, ((each.goal.title, result_of(question, each)) for each in found))
+    if save is not None:
+        _save(found[0], save)
+    return result_of(question, found[0])
+
+
+def _check_numbers(
+    max_size: int | None, top: int | None, overlap: float, ties: bool | int, threads: int | None
+) -> None:
+    for name, value, least in (("max-size", max_size, 0), ("top", top, 1), ("threads", threads, 1)):
+        if value is not None:
+            check_count(name, value, least)
+    if not isinstance(ties, bool):
+        check_count("ties", ties)
+    if max_size is not None and max_size > LONGEST:
+        raise LimitError(f"max-size {max_size} is past the limit of {LONGEST}", hint="--match exact takes any length")
+    if not isinstance(overlap, Real) or not 0 <= overlap <= 1:
+        raise InputError(f"max-overlap must be a number from 0 to 1, not {overlap!r}")
+
+
+def _check_modes(match: str, unseen: bool, max_size: int | None, alternatives: bool) -> None:
+    if unseen not in (True, False):
+        raise InputError(f"unseen must be True or False, not {unseen!r}")
+    if not unseen and (max_size is not None or alternatives or match not in ("jaccard", "exact")):
+        hint = "drop --max-size, --top, --ties and --match"
+        raise InputError("--unseen false gives one exact formula, of whatever length it takes", hint=hint)
+
+
+def _prepared(value: Any, source: Source) -> Any:
+    """Formulas as text, and pandas data in the order of the source's rows, since pandas aligns by label."""
+    if isinstance(value, Formula):
+        return str(value)
+    if isinstance(value, Mapping):
+        return {title: _prepared(each, source) for title, each in value.items()}
+    if isinstance(value, list | tuple) and value and not isinstance(value[0], int | float):
+        return [_prepared(each, source) for each in value]
+    if is_pandas(source) and hasattr(value, "reindex") and not value.index.equals(source.index):
+        ours, theirs = source.index, value.index
+        if len(ours) == len(theirs) and ours.is_unique and theirs.is_unique and theirs.isin(ours).all():
+            return value.reindex(ours)
+    return value
+
+
+def _workers(executor: Executor | None, cluster: str | None) -> AbstractContextManager[Executor | None]:
+    if executor is not None and not hasattr(executor, "submit"):
+        raise InputError(f"executor must be a concurrent.futures.Executor, not {type(executor).__name__}")
+    if cluster is None:
+        return nullcontext(executor)
+    if executor is not None:
+        raise InputError("give an executor or a cluster, not both")
+    from symbolic_models.search.cluster import cluster_executor
+
+    return cluster_executor(cluster)
+
+
+def _check_saving(kb: KnowledgeBase, name: str, goals: Goal | list[Goal]) -> None:
+    """Refuse before the search, so that its work is not lost."""
+    if kb.path is None or kb.path.suffix.lower() != ".rules":
+        hint = 'start one with the line: universe table("FILE")'
+        raise InputError("--save adds a model to a rule file, and the source is none", hint=hint)
+    if not isinstance(goals, Goal):
+        raise InputError("--save names one model, and there are several targets", hint="explain one at a time")
+    kb.with_model(name, "true")
+
+
+def _save(found: Explanation, name: str) -> None:
+    from symbolic_models.knowledge.saving import append_model
+
+    kb, formula = found.kb, found.headline.formula
+    if found.request.exact and not found.headline.exact:
+        note(f"saved no model `{name}`, as there is no exact formula")
+        return
+    assert kb.path is not None
+    append_model(kb.path, name, formula if kb.condition is None else join(And, [kb.condition, formula]))
+    note(f"saved the model `{name}` in {kb.path}")

@@ -1,0 +1,153 @@
+"""The results of `explain`."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import polars as pl
+
+from symbolic_models.api.formula import Formula
+from symbolic_models.api.question import Question
+from symbolic_models.api.record import Record, plain
+from symbolic_models.api.result import Result, Results
+from symbolic_models.formula.nodes import Node
+from symbolic_models.reasoning.explain.explanation import Amount, Explanation, Step
+from symbolic_models.universe.protocol import Element
+from symbolic_models.views.blocks import Block, Heading
+from symbolic_models.views.explain import explanation_blocks, explanation_notes, summary_table
+from symbolic_models.views.frames import frame_of_records
+
+_SHOWN_IN_FULL = 10  # of many targets; more get one line each
+
+
+class Candidate(Record):
+    """A formula with its hits, false alarms and misses."""
+
+    formula: Formula
+    size: int
+    score: float
+    tp: Amount
+    fp: Amount
+    fn: Amount
+
+
+class Explained(Result):
+    """The answer for one target. `to_frame()` gives the frontier."""
+
+    _found: Explanation
+    target: str
+    formula: Formula
+    size: int
+    score: float
+    tp: Amount
+    fp: Amount
+    fn: Amount
+    precision: float | None
+    recall: float | None
+    lift: float | None
+    exact: bool
+    proved: bool
+    proved_up_to: int
+    upper_bound: float
+    stopped: str
+    frontier: list[Candidate]
+    ties: list[Candidate]
+    top: list[Candidate]
+    elements: int
+    conditions: int
+    all_cuts: bool
+    left_out: dict[str, str]
+    missing: int
+    unmatched: list[Element]
+    clash: list[Element] | None
+
+    @property
+    def text(self) -> str:
+        """The formula in English."""
+        return self.formula.text
+
+    @property
+    def features(self) -> list[str]:
+        return list(self._found.features)
+
+    @property
+    def unseen(self) -> int | None:
+        """How many combinations of conditions an exact formula covers that no row shows."""
+        return None if self._found.unseen is None else self._found.unseen.covered
+
+    @property
+    def notes(self) -> list[str]:
+        return [*self._found.remarks.lines, *explanation_notes(self._found)]
+
+    def keys(self) -> list[str]:
+        target, formula, *others = super().keys()
+        return [target, formula, "text", "features", *others, "unseen", "notes", *self._found.remarks.keys]
+
+    def __getattr__(self, key: str) -> Any:
+        """The keys that plug-ins add."""
+        if key.startswith("_") or key not in self._found.remarks.keys:
+            return self.__getattribute__(key)
+        return self._found.remarks.keys[key]
+
+    @property
+    def exit_status(self) -> int:
+        request = self._found.request
+        if self.exact or not request.exact:
+            return 0
+        return 1 if self.clash or self.proved_up_to >= (request.max_size or 0) else 3
+
+    def _blocks(self) -> Iterator[Block]:
+        return explanation_blocks(self._found, self._question.show, self.text)
+
+    def _formulas(self) -> Sequence[Node]:
+        return [self._found.headline.formula]
+
+    def _frame(self) -> pl.DataFrame:
+        return frame_of_records(plain(self.frontier))
+
+
+class ExplainedEach(Results[Explained]):
+    """The answers for several targets. `to_frame()` gives a row for each."""
+
+    def _blocks(self) -> Iterator[Block]:
+        show = self._question.show
+        if len(self) <= _SHOWN_IN_FULL:
+            for each in self:
+                yield Heading(each.target)
+                yield from explanation_blocks(each._found, show, each.text, brief=True)
+            yield Heading("In short")
+        yield summary_table([each._found for each in self], show)
+
+    def _frame(self) -> pl.DataFrame:
+        keys = ("target", "formula", "size", "score", "tp", "fp", "fn", "exact", "proved", "proved_up_to")
+        return frame_of_records({key: plain(each[key]) for key in keys} for each in self)
+
+
+def result_of(question: Question, found: Explanation) -> Explained:
+    def candidate(step: Step) -> Candidate:
+        return Candidate(question.formula(step.formula), step.size, float(step.score), step.tp, step.fp, step.fn)
+
+    headline = found.headline
+    return Explained(
+        question,
+        found,
+        target=found.goal.title,
+        **dict(candidate(headline)),
+        precision=headline.precision,
+        recall=headline.recall,
+        lift=found.lift,
+        exact=headline.exact,
+        proved=found.proved,
+        proved_up_to=found.proved_up_to,
+        upper_bound=float(found.upper_bound),
+        stopped=found.stopped,
+        frontier=list(map(candidate, found.frontier)),
+        ties=list(map(candidate, found.ties)),
+        top=list(map(candidate, found.top)),
+        elements=found.goal.within.count,
+        conditions=found.conditions,
+        all_cuts=not found.thinned,
+        left_out=dict(found.left_out),
+        missing=found.goal.unlabelled,
+        unmatched=list(found.goal.unmatched),
+        clash=None if found.clash is None else list(found.clash),
+    )

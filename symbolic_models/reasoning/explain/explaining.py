@@ -1,0 +1,134 @@
+"""From goals to explanations: what each may use, the search, the headline, the alternatives and the check."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+from typing import cast
+
+import numpy as np
+
+from symbolic_models.base.deadline import Deadline, under
+from symbolic_models.base.errors import InputError
+from symbolic_models.base.hooks import Remarks
+from symbolic_models.base.wording import listed
+from symbolic_models.knowledge.conditions.choice import Choice, choose
+from symbolic_models.knowledge.knowledge_base import KnowledgeBase
+from symbolic_models.reasoning.explain import checking, combinations, plugins, searching
+from symbolic_models.reasoning.explain.arrays import Weights, weights_of
+from symbolic_models.reasoning.explain.explanation import Explanation
+from symbolic_models.reasoning.explain.goals import Goal
+from symbolic_models.reasoning.explain.request import Request
+from symbolic_models.reasoning.explain.scoring import target_of, weigh
+from symbolic_models.reasoning.explain.searching import Found, Study
+from symbolic_models.search.problem import Scored
+from symbolic_models.universe.protocol import Element, ListedUniverse
+
+
+def explain_goals(kb: KnowledgeBase, goals: Sequence[Goal], request: Request) -> list[Explanation]:
+    """An explanation for each goal, in order. Goals that may use the same conditions share their preparation."""
+    plugins.check_match(request.match)
+    weights = None if request.weights is None else weights_of(kb, request.weights)
+    if weights is not None:
+        goals = [replace(g, dataset=g.dataset & weights.counting, within=g.within & weights.counting) for g in goals]
+    explained: dict[int, Explanation] = {}
+    for choice, places in _alike(kb, goals, request, weights):
+        within = goals[places[0]].within
+        if within.is_empty:
+            raise InputError(f"no {kb.universe.noun} has both a class and a weight, so there is nothing to explain")
+        row_weights = None if weights is None else weights.whole[cast("ListedUniverse", kb.universe).mask(within)]
+        study = Study(kb, choice, [goals[place].dataset for place in places], within, row_weights)
+        for place, (found, remarks) in zip(places, _search(study, request), strict=True):
+            own = replace(study, targets=[goals[place].dataset])
+            explained[place] = _explanation(own, goals[place], found, remarks, request, weights)
+    return [explained[place] for place in range(len(goals))]
+
+
+def _alike(
+    kb: KnowledgeBase, goals: Sequence[Goal], request: Request, weights: Weights | None
+) -> list[tuple[Choice, list[int]]]:
+    """The places of the goals that have the same rows and the same choice of conditions."""
+    reserved = dict.fromkeys(weights.columns if weights else (), "the weights")
+    choice_for = cache(lambda formula: choose(kb, request.use, request.ignore, formula, reserved))
+    groups: dict[object, tuple[Choice, list[int]]] = {}
+    for place, goal in enumerate(goals):
+        choice = choice_for(goal.formula)
+        key = (choice.models, choice.features, goal.within) if len(goals) > 1 else None
+        groups.setdefault(key, (choice, []))[1].append(place)
+    return list(groups.values())
+
+
+def _search(study: Study, request: Request) -> Iterator[tuple[Found, Remarks]]:
+    if not request.unseen:
+        conditions = study.conditions(1)
+        targets = (target_of(inside, conditions.rows.count) for inside in conditions.targets)
+        founds = (combinations.conservative(conditions, target, request.effort) for target in targets)
+    elif request.match == "exact":
+        founds = searching.exact(study, request.effort, request.max_size)
+    elif request.match == "jaccard":
+        founds = searching.nearest(study, request.effort, request.max_size)
+    else:
+        return (plugins.matched(replace(study, targets=[each]), request) for each in study.targets)
+    return ((found, Remarks()) for found in founds)
+
+
+def _explanation(
+    study: Study, goal: Goal, found: Found, remarks: Remarks, request: Request, weights: Weights | None
+) -> Explanation:
+    kb, conditions, frontier = study.kb, found.conditions, found.frontier
+    _check_answerable(study, found)
+    headline, verdict = plugins.headline_of(study, found, request)
+    ties, top = _alternatives(found, headline, request)
+    crisp = request.match in ("jaccard", "exact")
+    with under(Deadline()):  # what was found in time is checked however late it is
+        check = cache(checking.on_elements(kb, goal, found, weights) if crisp else checking.on_matrix(kb, found))
+        steps, ties_checked, top_checked = (tuple(map(check, each)) for each in (frontier.steps, ties, top))
+        total = weigh(found.target.inside | found.target.outside, conditions.weights)
+        observed = crisp and headline.exact and bool(kb.universe.table or kb.ground.family)
+        return Explanation(
+            kb,
+            goal,
+            request,
+            check(headline),
+            steps,
+            ties_checked,
+            top_checked,
+            total=checking.in_user_units(total, weights if crisp else None),
+            conditions=found.searched,
+            columns=study.choice.features,
+            thinned=tuple(axis.name for axis in conditions.thinned),
+            left_out=conditions.left_out,
+            proved_up_to=frontier.proved_up_to,
+            upper_bound=frontier.upper_bound,
+            stopped=frontier.stopped,
+            clash=_clashing_elements(found),
+            remarks=Remarks({**remarks.keys, **verdict.keys}, remarks.lines + verdict.lines),
+            countable=(conditions, headline.formula) if observed and combinations.countable(conditions) else None,
+        )
+
+
+def _check_answerable(study: Study, found: Found) -> None:
+    best = found.frontier.steps[-1]
+    if not (study.choice.models or study.choice.features or best.exact or found.searched):
+        reasons = [f"{name} is {why}" for name, why in study.choice.left_out.items()]
+        hint = listed(reasons, most=3) or "define models, or name features with --use"
+        raise InputError("there is no model or column to explain the target with", hint=hint)
+
+
+def _alternatives(found: Found, headline: Scored, request: Request) -> tuple[list[Scored], list[Scored]]:
+    if not request.ties and not request.top:
+        return [], []
+    from symbolic_models.search.alternatives import diverse_formulas, tied_formulas
+
+    matrix, target = found.conditions.matrix, found.target
+    effort = replace(request.effort, max_size=request.max_size or max(1, headline.size))
+    ties = tied_formulas(matrix, target, headline, effort, request.ties) if request.ties else []
+    top = diverse_formulas(matrix, target, headline, effort, request.top, request.max_overlap) if request.top else []
+    return ties, top
+
+
+def _clashing_elements(found: Found) -> tuple[Element, Element] | None:
+    if found.clash is None:
+        return None
+    rows = found.conditions.rows
+    inside, outside = (rows.dataset(np.arange(rows.count) == row) for row in (found.clash.inside, found.clash.outside))
+    return inside.smallest(), outside.smallest()

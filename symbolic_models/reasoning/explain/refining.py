@@ -1,0 +1,118 @@
+"""Moving the thresholds of a formula to their best places among all the cuts of their columns."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import cycle
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from symbolic_models.base.bits import Words, all_rows, unpack
+from symbolic_models.base.deadline import current_deadline
+from symbolic_models.formula.fold import substitute, walk
+from symbolic_models.formula.nodes import Node, Slot
+from symbolic_models.knowledge.conditions.thresholds import Threshold
+from symbolic_models.knowledge.conditions.vocabulary import Conditions, evaluate
+from symbolic_models.reasoning.explain.scoring import improving, scored, weigh
+from symbolic_models.search.problem import Scored, Target
+
+
+def refined(conditions: Conditions, target: Target, steps: Sequence[Scored]) -> tuple[Conditions, tuple[Scored, ...]]:
+    """A frontier at least as good, in which moving no one threshold helps, and the conditions that it needs."""
+    if not conditions.thinned:
+        return conditions, improving(steps)
+    results = [_Refinement(conditions, target, step).settle() for step in steps]
+    kept = {id(step) for step in improving(step for step, _ in results)}
+    results = [(step, moved) for step, moved in results if id(step) in kept]
+    grown = conditions.plus(threshold for _, moved in results for threshold in moved.values())
+    return grown, improving(
+        _renumbered(step, grown, {index: each.condition().formula for index, each in moved.items()})
+        for step, moved in results
+    )
+
+
+def adopt(conditions: Conditions, others: Conditions, steps: Sequence[Scored]) -> tuple[Conditions, list[Scored]]:
+    """Formulas over `others`, which differ from `conditions` in their thresholds only, as formulas over these."""
+    used = {index: others[index] for index in slots_of(step.formula for step in steps)}
+    grown = conditions.plus(each.threshold for each in used.values() if each.threshold is not None)
+    return grown, [_renumbered(step, grown, {index: each.formula for index, each in used.items()}) for step in steps]
+
+
+def slots_of(formulas: Iterable[Node]) -> list[int]:
+    return sorted({node.index for formula in formulas for node in walk(formula) if isinstance(node, Slot)})
+
+
+def _renumbered(step: Scored, conditions: Conditions, meanings: dict[int, Node]) -> Scored:
+    slots: dict[Node, Node] = {Slot(index): conditions.slot(formula) for index, formula in meanings.items()}
+    return replace(step, formula=substitute(step.formula, slots))
+
+
+class _Refinement:
+    """Coordinate ascent: each threshold in turn goes to its best cut, while the others stay."""
+
+    def __init__(self, conditions: Conditions, target: Target, step: Scored) -> None:
+        self.conditions, self.target, self.best = conditions, target, step
+        self.lines = {index: conditions.line(index) for index in slots_of([step.formula])}
+
+    def settle(self) -> tuple[Scored, dict[int, Threshold]]:
+        """The best formula, and the new threshold of each slot that moved."""
+        thinned = {axis.name for axis in self.conditions.thinned}
+        thresholds = [(index, self.conditions[index].threshold) for index in self.lines]
+        movable = [(index, each) for index, each in thresholds if each is not None and each.axis.name in thinned]
+        moved: dict[int, Threshold] = {}
+        settled = 0
+        for index, threshold in cycle(movable):
+            if settled == len(movable) or self.best.exact or current_deadline().expired:
+                break
+            settled += 1
+            if (candidate := self._best_place(index, threshold)) is not None:
+                # Floats chose the candidate; whole numbers decide.
+                line = candidate.bits()
+                step = scored(self.best.formula, self._covered(index, line), self.target, self.conditions.weights)
+                if step.score > self.best.score:
+                    self.best, self.lines[index], moved[index], settled = step, line, candidate, 1
+        return self.best, moved
+
+    def _covered(self, index: int, line: Words) -> Words:
+        return evaluate(self.best.formula, (self.lines | {index: line}).__getitem__, self.conditions.rows.count)
+
+    def _best_place(self, index: int, threshold: Threshold) -> Threshold | None:
+        """One sweep over the rows whose fate this slot decides."""
+        axis, rows, weights = threshold.axis, self.conditions.rows.count, self.conditions.weights
+        everything = all_rows(rows)
+        if_true, if_false = self._covered(index, everything), self._covered(index, np.zeros_like(everything))
+        deciding = (if_true ^ if_false) & (everything if axis.present is None else axis.present)
+        sides = (self.target.inside, self.target.outside)
+        total = weigh(sides[0] | sides[1], weights)
+
+        tallies = []
+        for side, side_rows in enumerate(sides):
+            for sign, covered in ((1, if_true), (-1, if_false)):
+                if (group := deciding & side_rows & covered).any():
+                    at = np.flatnonzero(unpack(group, rows))
+                    shares = None if weights is None else (np.asarray(weights)[at] / total).astype(np.float64)
+                    values, sums = _tally(axis.numbers[at], shares)
+                    tallies.append((side, values, sign * (sums / total if weights is None else sums)))
+        levels = _tally(np.concatenate([values for _, values, _ in tallies]), None)[0] if tallies else np.empty(0)
+        if len(levels) < 2:
+            return None
+
+        tp, fp = counts = [np.full(len(levels) - 1, weigh(if_false & each, weights) / total) for each in sides]
+        for side, values, sums in tallies:
+            below = np.append(0, np.cumsum(sums))[np.searchsorted(values, levels[:-1], "right")]
+            counts[side] += sums.sum() - below if threshold.above else below
+        gap = int(np.argmax(tp / ((self.best.tp + self.best.fn) / total + fp)))
+        return replace(threshold, cut=axis.cut(levels[gap].item(), levels[gap + 1].item()))
+
+
+def _tally(values: NDArray[Any], weights: NDArray[np.float64] | None) -> tuple[NDArray[Any], NDArray[Any]]:
+    """The distinct values in order, and the weight of each. Integers in a narrow range need no sorting."""
+    if values.dtype.kind == "i" and int(values.max()) - (low := int(values.min())) < 4 * len(values):
+        sums = np.bincount(values.astype(np.intp, copy=False) - low, weights)
+        present = np.flatnonzero(sums)
+        return present + low, sums[present]
+    if weights is None:
+        return np.unique(values, return_counts=True)
+    distinct, ranks = np.unique(values, return_inverse=True)
+    return distinct, np.bincount(ranks, weights)

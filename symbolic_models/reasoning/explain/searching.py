@@ -1,0 +1,139 @@
+"""Putting targets to the search, with thresholds scouted before it and refined after it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Any
+
+from numpy.typing import NDArray
+
+from symbolic_models.base.bits import Mask, pack
+from symbolic_models.base.deadline import Deadline, check_deadline, current_deadline, under
+from symbolic_models.base.hooks import Counts
+from symbolic_models.knowledge.conditions.choice import Choice
+from symbolic_models.knowledge.conditions.cuts import affordable
+from symbolic_models.knowledge.conditions.gather import gather, with_parting_cuts
+from symbolic_models.knowledge.conditions.thresholds import Axis
+from symbolic_models.knowledge.conditions.vocabulary import Conditions
+from symbolic_models.knowledge.knowledge_base import KnowledgeBase
+from symbolic_models.reasoning.explain.refining import adopt, refined
+from symbolic_models.reasoning.explain.scoring import scored, target_of
+from symbolic_models.search.frontier import best_for_each, best_formulas
+from symbolic_models.search.problem import Clash, Effort, Frontier, Scored, Target
+from symbolic_models.universe.protocol import Dataset
+
+_SCOUTED_SIZE = 3  # what a search can afford over the finest cuts
+_SCOUTED_TARGETS = 8  # the thresholds of more would crowd the proof
+_SCOUTED_ROWS = 2_000_000
+_GRACE = 0.2  # of the time limit, for refining what was found as it ran out
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """Targets that may use the same conditions over the same rows, and so share their preparation."""
+
+    kb: KnowledgeBase
+    choice: Choice
+    targets: Sequence[Dataset]
+    within: Dataset
+    weights: NDArray[Any] | None
+
+    def conditions(self, max_size: int | None, training: Mask | None = None) -> Conditions:
+        return gather(
+            self.kb,
+            self.choice,
+            self.targets,
+            within=self.within,
+            weights=self.weights,
+            training=training,
+            max_size=max_size,
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Found:
+    """A frontier with the conditions that its slots stand for. The proof is over the first `searched` of them."""
+
+    conditions: Conditions
+    target: Target
+    frontier: Frontier
+    searched: int
+    clash: Clash | None = None
+
+
+def nearest(study: Study, effort: Effort, max_size: int | None) -> Iterator[Found]:
+    """The best formulas of each size for each target."""
+    conditions, targets, seeds = _scouted(study, effort, max_size)
+    if len(targets) == 1:
+        frontiers = [best_formulas(conditions.matrix, targets[0], effort, [seed.formula for seed in seeds[0]])]
+    else:
+        frontiers = best_for_each(conditions.matrix, targets, effort)
+    grace = _grace()
+    for target, frontier, scouted in zip(targets, frontiers, seeds, strict=True):
+        with under(grace):
+            grown, steps = refined(conditions, target, [*frontier.steps, *scouted])
+        # The search's bound does not cover thresholds that it never saw.
+        bound = frontier.upper_bound if grown is conditions else Fraction(1)
+        yield Found(grown, target, replace(frontier, steps=steps, upper_bound=bound), len(conditions))
+
+
+def exact(study: Study, effort: Effort, max_size: int | None) -> Iterator[Found]:
+    """An exact formula for each target. Where two rows or `max_size` rule one out, the nearest formulas."""
+    from symbolic_models.search.exact import shortest_exact
+
+    shared, targets, _ = _scouted(study, effort, None)
+    for target in targets:
+        conditions, cuts = shared, 16
+        outcome = shortest_exact(conditions.matrix, target, effort)
+        while isinstance(outcome, Clash) and any(_parts(axis, outcome) for axis in conditions.thinned):
+            check_deadline()
+            cuts *= 4
+            conditions = with_parting_cuts(conditions, target.inside, cuts)
+            outcome = shortest_exact(conditions.matrix, target, effort)
+        if isinstance(outcome, Clash):
+            frontier = best_formulas(shared.matrix, target, replace(effort, prove=False))
+            yield Found(shared, target, frontier, len(shared), outcome)
+        elif max_size is not None and outcome.steps[-1].size > max_size:
+            frontier = best_formulas(conditions.matrix, target, replace(effort, work=None))
+            yield Found(conditions, target, frontier, len(conditions))
+        else:
+            yield Found(conditions, target, outcome, len(conditions))
+
+
+def held_out_counts(study: Study, effort: Effort, training: Mask) -> list[Counts]:
+    """The quick search for a study's one target on the training rows, and how its formulas do on the others."""
+    conditions = study.conditions(None, training)
+    seen, held_out = (target_of(conditions.targets[0], len(training), pack(rows)) for rows in (training, ~training))
+    frontier = best_formulas(conditions.matrix, seen, replace(effort, prove=False, executor=None))
+    conditions, steps = refined(conditions, seen, frontier.steps)
+    tested = (scored(each.formula, conditions.evaluate(each.formula), held_out, conditions.weights) for each in steps)
+    return [Counts(each.size, each.tp, each.fp, each.fn) for each in tested]
+
+
+def _scouted(study: Study, effort: Effort, max_size: int | None) -> tuple[Conditions, list[Target], list[list[Scored]]]:
+    """The conditions for a deep search, with the thresholds and formulas that a quick one finds over finer cuts."""
+    conditions = study.conditions(max_size)
+    rows = conditions.rows.count
+    targets = [target_of(inside, rows) for inside in conditions.targets]
+    seeds: list[list[Scored]] = [[] for _ in targets]
+    deep = effort.max_size > _SCOUTED_SIZE
+    if conditions.thinned and deep and len(targets) <= _SCOUTED_TARGETS and rows <= _SCOUTED_ROWS:
+        finer = affordable(_SCOUTED_SIZE, rows) > affordable(max_size, rows)
+        fine = study.conditions(_SCOUTED_SIZE) if finer else conditions
+        quick = replace(effort, max_size=_SCOUTED_SIZE, prove=False, executor=None)
+        for place, target in enumerate(targets):
+            scouted = refined(fine, target, best_formulas(fine.matrix, target, quick).steps)
+            conditions, seeds[place] = adopt(conditions, *scouted)
+    return conditions, targets, seeds
+
+
+def _parts(axis: Axis, clash: Clash) -> bool:
+    """Whether some cut of this column would tell the two rows apart."""
+    return axis.column.cell(clash.inside) != axis.column.cell(clash.outside)
+
+
+def _grace() -> Deadline:
+    deadline = current_deadline()
+    if deadline.interrupted or deadline.remaining > _GRACE * deadline.seconds:
+        return deadline
+    return Deadline(_GRACE * deadline.seconds)
