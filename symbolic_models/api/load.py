@@ -1,0 +1,18 @@
+"""`load`: a source, read once for many questions."""
+
+from typing import Unpack
+
+from symbolic_models.api.knowledge_base import KnowledgeBase
+from symbolic_models.api.options import LoadOptions, Options, Source
+from symbolic_models.api.question import ask
+from symbolic_models.api.verb import verb
+
+
+@verb
+def load(source: Source, **options: Unpack[LoadOptions]) -> KnowledgeBase:
+    """The knowledge base of a file, a frame, an array, a dict of sets or the text of a rule file.
+
+    Every function takes it as its source.
+    """
+    kb = ask(source, Options(**options)).kb
+    return KnowledgeBase(kb.meaning, kb.name, kb.path, kb.condition)

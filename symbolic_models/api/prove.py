@@ -1,0 +1,99 @@
+"""`prove`: whether a statement holds for every element."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, Literal, Unpack
+
+import polars as pl
+
+from symbolic_models.api.formula import Formula
+from symbolic_models.api.options import Options, Source
+from symbolic_models.api.question import ask
+from symbolic_models.api.record import Record
+from symbolic_models.api.result import Result
+from symbolic_models.api.verb import verb
+from symbolic_models.base.columns import Value
+from symbolic_models.base.errors import Undecided
+from symbolic_models.formula.nodes import Node
+from symbolic_models.reasoning import prove as proving
+from symbolic_models.views.blocks import Block
+from symbolic_models.views.elements import dimension_names, element_frame
+from symbolic_models.views.prove import proof_blocks, truth_table_blocks
+
+
+class TruthRow(Record):
+    conditions: dict[str, bool]
+    holds: bool
+    count: int
+
+
+class Verdict(Result):
+    """`counterexample` is an element, or for a combination the value of each name. `failures` counts them all.
+
+    `values` has the counterexample's features. `to_frame()` lists every element for which the statement fails.
+    """
+
+    _proof: proving.Proof
+    _table: proving.TruthTable | None
+    statement: Formula
+    verdict: Literal["proved", "refuted", "undecided"]
+    scope: str
+    by_logic: bool | None
+    counterexample: Any
+    values: dict[str, Value | None] | None
+    failures: int | None
+    notes: list[str]
+    table: list[TruthRow] | None
+
+    def __bool__(self) -> bool:
+        """True only where it is proved, so that `assert prove(...)` means what it says."""
+        return self.verdict == "proved"
+
+    @property
+    def exit_status(self) -> int:
+        return {"proved": 0, "refuted": 1, "undecided": 3}[self.verdict]
+
+    def _blocks(self) -> Iterator[Block]:
+        yield from proof_blocks(self._question.kb, self._proof, self._question.show)
+        if self._table is not None:
+            yield from truth_table_blocks(self._question.kb, self._table, self._question.show)
+
+    def _formulas(self) -> Mapping[str, Node]:
+        return {self.verdict: self._proof.statement}
+
+    def _frame(self) -> pl.DataFrame:
+        if self._proof.failures is None:
+            raise Undecided(f"the failures are not known, as {self.scope}")
+        return element_frame(self._question.kb, self._proof.failures)
+
+
+@verb
+def prove(
+    statement: str | Formula, source: Source = None, *, table: bool = False, **options: Unpack[Options]
+) -> Verdict:
+    """Prove that a condition, `≡` or `⊆` holds for every element, or find one for which it fails.
+
+    `table` adds the truth table. Without a source, the names are free Boolean variables.
+    """
+    question = ask(source, options, statement)
+    node = question.parse(statement)
+    truth = proving.truth_table(question.kb, node) if table else None
+    proof = proving.prove(question.kb, node)
+
+    example, names = proof.counterexample, dimension_names(question.kb)
+    headings = [question.show(condition) for condition in truth.conditions] if truth else []
+    return Verdict(
+        question,
+        proof,
+        truth,
+        statement=question.formula(node),
+        verdict=proof.verdict,
+        scope=proof.scope,
+        by_logic=proof.by_logic,
+        counterexample=example and ({name: example.values[name] for name in names} or example.element),
+        values=dict(example.values) if example else None,
+        failures=proof.count,
+        notes=list(proof.notes),
+        table=[TruthRow(dict(zip(headings, row.values, strict=True)), row.result, row.count) for row in truth.rows]
+        if truth
+        else None,
+    )

@@ -1,0 +1,57 @@
+"""A source, opened for one question, with the way that the user wants the answer written."""
+
+from dataclasses import dataclass
+
+from symbolic_models.api.formula import Formula, text_of
+from symbolic_models.api.options import Options, Source
+from symbolic_models.api.sources import input_files, open_source
+from symbolic_models.api.verb import refuse_to_overwrite
+from symbolic_models.base.files import PathLike
+from symbolic_models.base.progress import note
+from symbolic_models.formula.nodes import Node
+from symbolic_models.knowledge.knowledge_base import KnowledgeBase
+
+
+@dataclass(frozen=True, eq=False)
+class Question:
+    kb: KnowledgeBase
+    source: Source
+    options: Options
+
+    @property
+    def sets(self) -> bool:
+        return bool(self.options.get("sets"))
+
+    def parse(self, text: str | Formula, unknowns: bool = False) -> Node:
+        """The checked node of the user's text. A value that no element has gets a note, as it may be misspelt."""
+        node = self.kb.parse(text_of(text), unknowns)
+        if not unknowns:
+            for warning in self.kb.unseen_values(node):
+                note(warning)
+        return node
+
+    def formula(self, node: Node) -> Formula:
+        """The handle that a result gives out."""
+        return Formula(self.kb, node, self.sets)
+
+    def show(self, node: Node) -> str:
+        """A formula's text in the notation asked for. Views take this function."""
+        return str(self.formula(node))
+
+
+def ask(
+    source: Source, options: Options, text: str | Formula | None = None, output: PathLike | None = None
+) -> Question:
+    """Open the source and narrow it by `where`.
+
+    Given a `text`, no source means that its names are free variables. `output` is a file that the verb will write,
+    and is refused if the source reads it.
+    """
+    where = options.get("where")
+    texts = [] if text is None else [text_of(each) for each in (text, where) if each is not None]
+    question = Question(open_source(source, options, texts), source, options)
+    if output is not None:
+        refuse_to_overwrite(output, *input_files(question.kb))
+    if where is None:
+        return question
+    return Question(question.kb.where(question.parse(where)), source, options)

@@ -1,0 +1,40 @@
+"""The view of `prove`."""
+
+from collections.abc import Callable, Iterator
+
+from symbolic_models.formula.nodes import Node
+from symbolic_models.knowledge.knowledge_base import KnowledgeBase
+from symbolic_models.reasoning.counterexample import Counterexample
+from symbolic_models.reasoning.prove import Proof, TruthTable
+from symbolic_models.views.blocks import Block, Code, Paragraph, Table
+from symbolic_models.views.elements import element_blocks
+
+_LOGIC = {True: "It holds by logic alone.", False: "That is a fact of this universe, not of logic alone."}
+
+
+def proof_blocks(kb: KnowledgeBase, proof: Proof, show: Callable[[Node], str]) -> Iterator[Block]:
+    yield Code(show(proof.statement))
+    lines = [f"{proof.verdict.capitalize()}: {'' if proof.verdict == 'undecided' else 'it '}{proof.scope}."]
+    if proof.verdict == "proved" and proof.by_logic is not None:
+        lines.append(_LOGIC[proof.by_logic])
+    yield Paragraph(*lines, *(f"{note[0].upper()}{note[1:]}." for note in proof.notes))
+    if proof.counterexample is not None:
+        yield from _counterexample_blocks(kb, proof.counterexample, show)
+
+
+def _counterexample_blocks(kb: KnowledgeBase, example: Counterexample, show: Callable[[Node], str]) -> Iterator[Block]:
+    yield Paragraph("Counterexample:")
+    is_row = kb.universe.table is not None
+    if is_row or not kb.ground.dimensions:
+        yield from element_blocks(kb, example.dataset, 1, list(example.values))
+    facts: dict[str, object] = {} if is_row else dict(example.values)
+    facts |= {show(condition): holds for condition, holds in example.conditions.items()}
+    yield Table((), [(name, "missing" if value is None else value) for name, value in facts.items()])
+
+
+def truth_table_blocks(kb: KnowledgeBase, table: TruthTable, show: Callable[[Node], str]) -> Iterator[Block]:
+    """Over a source, each line also says how many elements have those values."""
+    counted = not kb.ground.free or kb.condition is not None
+    header = [*map(show, table.conditions), "statement", f"{kb.universe.noun}s"]
+    rows = [[*row.values, row.result, f"{row.count:,}"] for row in table.rows]
+    yield Table(header, rows) if counted else Table(header[:-1], [row[:-1] for row in rows])
