@@ -1,0 +1,94 @@
+"""Comparisons in SQL, each false where a side is missing."""
+
+from collections.abc import Sequence
+
+from symbolic_models.base.columns import Kind
+from symbolic_models.base.errors import InputError
+from symbolic_models.formula.folding import MIRRORED
+from symbolic_models.formula.printing import literal_text
+from symbolic_models.formula.sql_dialects import Dialect
+from symbolic_models.formula.sql_logic import Test, all_of, any_of, atom
+from symbolic_models.formula.sql_terms import Term
+
+_OPPOSITES = {"=": "<>", "IN": "NOT IN", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
+
+
+def compare(dialect: Dialect, operator: str, left: Term, right: Term) -> Test:
+    if left.value is not None and right.value is None:
+        operator, left, right = MIRRORED[operator], right, left
+    if operator == "==" and right.value is not None:
+        return among(dialect, left, [right])
+    template = dialect.equal_text if operator == "==" else dialect.ordered_text
+    first, second = _comparable(dialect, template, [left, right])
+    return _relation(first, operator.replace("==", "="), second, _nulls(left, right))
+
+
+def among(dialect: Dialect, term: Term, items: Sequence[Term]) -> Test:
+    constants = [item for item in items if item.value is not None]
+    others = [compare(dialect, "==", term, item) for item in items if item.value is None]
+    if not constants:
+        return any_of(others)
+    if term.kind is Kind.BOOLEAN or (term.truths and all(isinstance(item.value, bool) for item in constants)):
+        return any_of([*(term.truths[truth] for item in constants for truth in _truths_of(term, item)), *others])
+    if term.stored:
+        return any_of([_spelled(dialect, term, [str(item.value) for item in constants]), *others])
+    subject, *values = _comparable(dialect, dialect.equal_text, [term, *constants])
+    return any_of([_one_of(subject, values, _nulls(term)), *others])
+
+
+def between(dialect: Dialect, term: Term, low: Term, high: Term) -> Test:
+    """A range holds whole numbers alone."""
+    whole = [] if term.is_whole else [_relation(term.text, "=", f"FLOOR({term.text})", _nulls(term))]
+    return all_of([compare(dialect, ">=", term, low), compare(dialect, "<=", term, high), *whole])
+
+
+def missing(dialect: Dialect, term: Term) -> Test:
+    if term.kind is Kind.BOOLEAN:
+        return any_of(term.truths).negated()
+    if term.stored and term.markers:
+        return any_of([_is_null(term.stored), _spelled(dialect, term, term.markers)])
+    return _is_null(term.text)
+
+
+def _is_null(text: str) -> Test:
+    return atom(f"{text} IS NULL", f"{text} IS NOT NULL")
+
+
+def _nulls(*terms: Term) -> list[str]:
+    return [f"{term.text} IS NULL" for term in terms if term.nullable]
+
+
+def _relation(left: str, operator: str, right: str, nulls: list[str]) -> Test:
+    return atom(f"{left} {operator} {right}", f"{left} {_OPPOSITES[operator]} {right}", *nulls)
+
+
+def _one_of(subject: str, values: Sequence[str], nulls: list[str]) -> Test:
+    if len(values) == 1:
+        return _relation(subject, "=", values[0], nulls)
+    return _relation(subject, "IN", f"({', '.join(values)})", nulls)
+
+
+def _spelled(dialect: Dialect, column: Term, spellings: Sequence[str]) -> Test:
+    """A marker keeps its spelling, and an empty cell may be stored as NULL."""
+    subject, values = dialect.equal_text.format(column.stored), [*map(dialect.quote_string, spellings)]
+    if "" in spellings and "" in column.markers:
+        return any_of([_is_null(column.stored), _one_of(subject, values, [])])
+    return _one_of(subject, values, [f"{column.stored} IS NULL"])
+
+
+def _comparable(dialect: Dialect, text_template: str, terms: Sequence[Term]) -> list[str]:
+    """Beside a date a string is a date, and the text of a column is compared exactly."""
+    if any(term.kind is Kind.DATE for term in terms):
+        return [dialect.dated.format(t.text) if t.value is None else dialect.date(str(t.value)) for t in terms]
+    return [text_template.format(term.text) if term.stored else term.text for term in terms]
+
+
+def _truths_of(column: Term, item: Term) -> list[bool]:
+    """The truth value that a constant stands for beside a Boolean: none, for a number that is neither 0 nor 1."""
+    if not isinstance(item.value, str):
+        return [truth for truth in (False, True) if truth == item.value]
+    for spellings in (column.spellings, ("false", "true")):
+        for truth, spelling in enumerate(spellings):
+            if spelling.casefold() == item.value.casefold():
+                return [bool(truth)]
+    raise InputError(f"{literal_text(item.value)} is neither of the spellings of this Boolean column")

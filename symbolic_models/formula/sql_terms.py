@@ -1,0 +1,131 @@
+"""Columns, constants and arithmetic in SQL. A term is NULL exactly where its value is missing."""
+
+import datetime as dt
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from symbolic_models.base.columns import Column, Kind, Value
+from symbolic_models.formula.printing import Level
+from symbolic_models.formula.sql_dialects import Dialect
+from symbolic_models.formula.sql_logic import Test, atom
+
+
+@dataclass(frozen=True)
+class Term:
+    """A Boolean is 1 or 0 in `text`. `kind` is None for a column that nothing is known of."""
+
+    text: str
+    kind: Kind | None
+    level: Level = Level.ATOM
+    nullable: bool = True
+    value: Value | None = None  # of a constant
+    stored: str = ""  # a text column as it is stored, markers and all
+    markers: tuple[str, ...] = ()
+    truths: tuple[Test, ...] = ()  # that it is false, that it is true
+    spellings: tuple[str, ...] = ()  # of false and true
+
+    def at_least(self, level: int) -> str:
+        return self.text if self.level >= level else f"({self.text})"
+
+    @property
+    def is_whole(self) -> bool:
+        return self.kind in (Kind.INTEGER, Kind.BOOLEAN)
+
+
+def constant(dialect: Dialect, value: Value) -> Term:
+    if isinstance(value, str | dt.date):
+        kind = Kind.TEXT if isinstance(value, str) else Kind.DATE
+        return Term(dialect.quote_string(str(value)), kind, nullable=False, value=value)
+    kind = Kind.REAL if isinstance(value, float) else Kind.INTEGER
+    return Term(dialect.number(value), kind, Level.SIGN if value < 0 else Level.ATOM, nullable=False, value=value)
+
+
+def column_term(dialect: Dialect, name: str, column: Column | None) -> Term:
+    stored = dialect.quote_name(name)
+    if column is None:
+        return Term(stored, None, truths=_truths(dialect, stored, ()))
+    if column.kind is Kind.BOOLEAN:
+        false, true = _truths(dialect, stored, column.labels)
+        text = f"CASE WHEN {true.holds.text} THEN 1 WHEN {false.holds.text} THEN 0 END"
+        return Term(text, Kind.BOOLEAN, truths=(false, true), spellings=column.labels)
+    if column.kind is not Kind.TEXT:
+        return Term(stored, column.kind)
+    markers = _markers(column)
+    text = stored
+    for marker in markers:
+        text = f"NULLIF({text}, {dialect.quote_string(marker)})"
+    return Term(text, Kind.TEXT, stored=stored, markers=markers)
+
+
+def _markers(column: Column) -> tuple[str, ...]:
+    """The spellings of a missing cell in this column. Empty text is one in new rows too, unless it is a value here."""
+    codes = [] if column.missing is None else np.unique(column.values[column.missing])
+    markers = {column.labels[code] for code in codes}
+    return tuple(sorted(markers if "" in column.labels else markers | {""}))
+
+
+def _truths(dialect: Dialect, stored: str, labels: tuple[str, ...]) -> tuple[Test, ...]:
+    unknown = f"{stored} IS NULL"
+    if not labels:
+        false, true = (template.format(stored) for template in dialect.truths)
+        return atom(false, true, unknown), atom(true, false, unknown)
+    if labels[1].lower() == "true":
+        # Some loaders keep these words as text, some make Booleans of them, and some 1 and 0.
+        word = f"LOWER({dialect.as_text.format(stored)})"
+        return tuple(
+            atom(f"{word} IN {either}", f"{word} NOT IN {either}", unknown)
+            for either in ("('false', '0')", "('true', '1')")
+        )
+    spellings = ("0", "1") if labels[1][:1] == "1" else map(dialect.quote_string, labels)
+    return tuple(atom(f"{stored} = {spelling}", f"{stored} <> {spelling}", unknown) for spelling in spellings)
+
+
+def negative(operand: Term) -> Term:
+    return _number(f"-{operand.at_least(Level.ATOM)}", Level.SIGN, [operand])
+
+
+def arithmetic(dialect: Dialect, operator: str, left: Term, right: Term) -> Term:
+    if operator in ("+", "-", "*"):
+        level = Level.PRODUCT if operator == "*" else Level.SUM
+        return _number(f"{left.at_least(level)} {operator} {right.at_least(level + 1)}", level, [left, right])
+    if operator == "**":
+        return Term(f"POWER({_real(dialect, left)}, {right.text})", Kind.REAL)
+    divisor = right.at_least(Level.ATOM) if right.value else f"NULLIF({right.text}, 0)"
+    if operator != "/" and left.is_whole and right.is_whole:
+        # SQL's remainder has the sign of the dividend, and ours that of the divisor.
+        truncated = dialect.remainder.format(left.at_least(Level.PRODUCT), divisor)
+        text = dialect.remainder.format(f"({truncated} + {divisor})", divisor)
+        if operator == "//":
+            text = dialect.quotient.format(f"({left.text} - {text})", divisor)
+        return Term(text, Kind.INTEGER)
+    ratio = f"{_real(dialect, left)} / {divisor}"
+    if operator == "/":
+        return Term(ratio, Kind.REAL, Level.PRODUCT)
+    if operator == "//":
+        return Term(f"FLOOR({ratio})", Kind.REAL)
+    return Term(f"{left.text} - {divisor} * FLOOR({ratio})", Kind.REAL, Level.SUM)
+
+
+def function(dialect: Dialect, name: str, arguments: Sequence[Term]) -> Term:
+    listed = ", ".join(argument.text for argument in arguments)
+    if name == "abs":
+        return _number(f"ABS({listed})", Level.ATOM, arguments)
+    if name not in ("min", "max"):
+        return Term(f"{dialect.log if name == 'log' else name.upper()}({listed})", Kind.REAL)
+    text = f"{dialect.least if name == 'min' else dialect.greatest}({listed})"
+    present = " AND ".join(f"{argument.text} IS NOT NULL" for argument in arguments if argument.nullable)
+    if dialect.extremes_skip_nulls and present:
+        text = f"CASE WHEN {present} THEN {text} END"
+    return _number(text, Level.ATOM, arguments)
+
+
+def _real(dialect: Dialect, term: Term) -> str:
+    """Even a real column is cast, since a database may hold its whole values as integers."""
+    return dialect.as_real.format(term.text)
+
+
+def _number(text: str, level: Level, operands: Sequence[Term]) -> Term:
+    kind = Kind.INTEGER if all(operand.is_whole for operand in operands) else Kind.REAL
+    return Term(text, kind, level, any(operand.nullable for operand in operands))
