@@ -61,8 +61,9 @@ def column_term(dialect: Dialect, name: str, column: Column | None) -> Term:
 
 def _markers(column: Column) -> tuple[str, ...]:
     """The spellings of a missing cell in this column. Empty text is one in new rows too, unless it is a value here."""
-    codes = [] if column.missing is None else np.unique(column.values[column.missing])
-    markers = {column.labels[code] for code in codes}
+    markers = set()
+    if column.missing is not None:
+        markers = {column.labels[code] for code in np.unique(column.values[column.missing])}
     return tuple(sorted(markers if "" in column.labels else markers | {""}))
 
 

@@ -30,8 +30,8 @@ class Builder(ExpressionBuilder):
             case n.Call("sets"):
                 return d.SetsUniverse(_file(call), span=keyword.span)
             case n.Call("grid"):
-                raise InputError("a grid needs a name", call.span, f"write `universe g in {call.span.text}`")
-        hint = did_you_mean(call.span.text.partition("(")[0], ["table", "sets"])
+                raise InputError("a grid needs a name", call.span, "write `universe g in grid(3, 3)`")
+        hint = did_you_mean(call.name, ["table", "sets"])
         raise InputError("this is no kind of universe", call.span, hint or 'write `universe table("file.csv")`')
 
     def include(self, parts: Parts) -> d.Declaration:

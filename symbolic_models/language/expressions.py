@@ -93,8 +93,9 @@ class ExpressionBuilder:
         return links[0] if len(links) == 1 else n.And(tuple(links), span=covering(parts))
 
     def member(self, parts: Parts) -> n.Node:
-        _refuse_hyphenated_name(parts[0], parts[-1].children[:1])
         node = n.Member(parts[0], _collection(parts[-2], parts[-1]), span=covering(parts))
+        if isinstance(node.collection, n.Listing):
+            _refuse_hyphenated_name(node.item, node.collection.items)
         return n.Not(node, span=node.span) if len(parts) == 4 else node
 
     def missing(self, parts: Parts) -> n.Node:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from symbolic_models.formula.words import OPERATOR_WORDS
 from symbolic_models.language.declarations import DEFINITIONS
 from symbolic_models.language.tokens import BRACKETS, OPERAND_ENDS, OPERAND_STARTS, Token
 
@@ -10,6 +11,7 @@ KEYWORDS = (
     | dict.fromkeys(DEFINITIONS, "DEFINE")
     | dict.fromkeys(("explain", "select", "prove", "simplify", "describe"), "ASK")
 )
+_AFTER_KEYWORD = OPERAND_STARTS - {"not", "(", "["} | {":"}
 
 
 def split_declarations(tokens: Sequence[Token]) -> Iterator[Sequence[Token]]:
@@ -29,10 +31,12 @@ def _begins_declaration(tokens: Sequence[Token], start: int, place: int, depth: 
     previous, token = tokens[place - 1], tokens[place]
     following = tokens[place + 1] if place + 1 < len(tokens) and tokens[place + 1].indent is None else None
     indented = (token.indent or 0) > (tokens[start].indent or 0)
-    if token.span.text in KEYWORDS:
-        # No formula has two operands in a row, so this keyword is not a column that happens to share its name.
-        if following and following.kind in OPERAND_STARTS - {"not", "(", "["} and not _is_operator(following):
-            return True
+    is_keyword = token.span.text in KEYWORDS
+    # No formula has two operands in a row, so this is a keyword, perhaps misspelt, and not a column of that name.
+    leads = is_keyword or (not indented and token.kind == "NAME" and token.value.lower() not in OPERATOR_WORDS)
+    if leads and following and following.kind in _AFTER_KEYWORD and not _is_operator(following):
+        return True
+    if is_keyword:
         return not indented and depth <= 0 and (previous.kind in OPERAND_ENDS or not _is_operator(following))
     if indented or depth > 0 or _is_operator(token):
         return False
@@ -44,4 +48,4 @@ def _is_operator(token: Token | None) -> bool:
     """Whether this can only stand between two operands."""
     if token is None:
         return False
-    return token.kind not in OPERAND_STARTS | {"BAD", "-", ":"} or token.span.text in ("AND", "OR", "IN", "IS")
+    return token.kind not in OPERAND_STARTS | {"BAD", "-", ":"} or token.span.text.lower() in OPERATOR_WORDS - {"not"}

@@ -74,6 +74,8 @@ MISTAKES = (
     ),
     Mistake("model odd\n    n % 2 == 1", _DECLARED + r" +[^:=\n]*(?:\n\s*‸|‸$)", "put `:` after the name"),
     Mistake("feature area == w * h", _DECLARED + r" +\w+ *‸==", "a definition takes one `=`"),
+    Mistake('model m: "is odd" n % 2 == 1', r': *"[^"]*" +‸\S', "a gloss stands on a line of its own"),
+    Mistake('model m:\n    """is odd"""\n    n > 1', '""‸"', "a gloss takes one pair of quotes"),
     Mistake("include other.rules", r"^\s*include +‸", "put the path in quotes"),
     Mistake("universe 2..20", r"^\s*universe +‸[\d{]", "name the element, as in `universe n in 2..20`"),
     Mistake('universe "plants.csv"', r"^\s*universe +‸(\"[^\"]*\")", "write `universe table({0})`"),

@@ -38,6 +38,10 @@ def parse_rules(text: str, name: str = "") -> tuple[list[Declaration], list[Inpu
     declarations: list[Declaration] = []
     errors: list[InputError] = []
     for tokens in split_declarations(list(tokenize(text, name))):
+        if len(errors) == limits.MISTAKES:
+            errors.append(LimitError(f"after {limits.MISTAKES} mistakes, the rest is not read", tokens[0].span))
+            declarations.append(Broken("", span=tokens[0].span))
+            break
         try:
             declarations.append(_parse_declaration(tokens))
         except InputError as error:

@@ -34,21 +34,21 @@ OPERAND_ENDS = frozenset({"NAME", "UNKNOWN", "LITERAL", "STRING", "self", "ᶜ",
 
 _SYMBOLS = {spelling: kind for kind, spellings in SPELLINGS.items() for spelling in spellings.split()}
 _INVISIBLE = "\ufeff\u200b"
-_DIGITS = r"[0-9]++(?:_[0-9]++)*+"
+_DIGITS = r"[0-9]+(?:_[0-9]+)*"
 
 
 def _between(opening: str, closing: str) -> str:
-    return rf"[{opening}](?:[^{closing}\\\n]|\\.)*+[{closing}]"
+    return rf"[{opening}](?:[^{closing}\\\n]|\\.)*[{closing}]"
 
 
 _BACKTICKS = _between("`", "`")
 _PATTERNS = {
     "newline": r"\n",
-    "blank": rf"(?:[^\S\n]|[{_INVISIBLE}])++|\#.*",
-    "subset": r"subset\s++of\b",
+    "blank": rf"[^\S\n]+|[{_INVISIBLE}]|\#.*",
+    "subset": r"subset\s+of\b",
     "word": NAME_PATTERN,
     "date": r"[0-9]{4}-[0-9]{1,2}-[0-9]{1,2}\b|[0-9]{1,2}/[0-9]{1,2}/[0-9]{4}\b",
-    "number": rf"(?:{_DIGITS}(?:\.{_DIGITS})?|(?<!\.)\.{_DIGITS})(?:[eE][-+−]?[0-9]++)?",
+    "number": rf"(?:{_DIGITS}(?:\.{_DIGITS})?|(?<!\.)\.{_DIGITS})(?:[eE][-+−]?[0-9]+)?",
     # A word processor may curl either quote of a pair the wrong way, or only the first.
     "string": "|".join([_between('"', '"'), _between("'", "'"), _between("“”„", '“”"'), _between("‘’", "‘’'")]),
     "backticks": _BACKTICKS,
