@@ -4,9 +4,11 @@ This is Gaussian elimination over `and` and `or`. Vertices go last first, which 
 variable order up, so each intermediate function reads only the variables behind the frontier.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import cached_property, reduce
+from itertools import accumulate
 from operator import or_
+from typing import Any
 
 from symbolic_models.base.deadline import check_deadline
 from symbolic_models.universe.faults import Truth
@@ -14,8 +16,8 @@ from symbolic_models.universe.faults import Truth
 Neighbours = list[dict[int, Truth]]
 
 
-def _add(into: dict[int, Truth], vertex: int, truth: Truth) -> None:
-    into[vertex] = into[vertex] | truth if vertex in into else truth
+def include(into: dict[Any, Truth], key: Any, truth: Truth) -> None:
+    into[key] = into[key] | truth if key in into else truth
 
 
 class Paths:
@@ -24,6 +26,12 @@ class Paths:
     def __init__(self, vertices: int, edges: Mapping[tuple[int, int], Truth], true: Truth) -> None:
         self.vertices, self.edges, self.true, self.false = vertices, edges, true, ~true
         self._sweeps: dict[tuple[int, bool], dict[int, Truth]] = {}
+        self._together: tuple[Mapping[int, Truth], Truth] = {}, true
+
+    @cached_property
+    def symmetric(self) -> bool:
+        """For BDDs only, which are equal when their functions are."""
+        return all(self.edges.get((target, source)) == truth for (source, target), truth in self.edges.items())
 
     @cached_property
     def eliminated(self) -> tuple[Neighbours, Neighbours]:
@@ -33,9 +41,9 @@ class Paths:
 
         def link(source: int, target: int, truth: Truth) -> None:
             if source >= target:
-                _add(out[source], target, truth)
+                include(out[source], target, truth)
             else:
-                _add(into[target], source, truth)
+                include(into[target], source, truth)
 
         for (source, target), truth in self.edges.items():
             link(source, target, truth)
@@ -56,7 +64,7 @@ class Paths:
                 check_deadline()
                 for other, step in steps[vertex].items():
                     if other != vertex:
-                        _add(reached, other, reached[vertex] & step)
+                        include(reached, other, reached[vertex] & step)
         return reached
 
     def _from(self, vertex: int, forwards: bool) -> dict[int, Truth]:
@@ -83,8 +91,29 @@ class Paths:
         last_steps: dict[int, Truth] = {}
         for (source, target), truth in self.edges.items():
             if target in ends:
-                _add(last_steps, source, truth & ends[target])
+                include(last_steps, source, truth & ends[target])
         return self._meet(self._from(start, True), self.sweep(last_steps, False))
 
-    def any_of(self, truths: Iterable[Truth]) -> Truth:
-        return reduce(or_, truths, self.false)
+    def together(self, required: Mapping[int, Truth]) -> Truth:
+        """In a symmetric graph of BDDs, the vertices whose conditions hold lie in one component.
+
+        A required vertex hands that duty on to its neighbours as it is eliminated. One that has no neighbour left
+        closes a component, and then no lower vertex may be required.
+        """
+        latest, holds = self._together
+        if latest == required:
+            return holds
+        own = [required.get(vertex, self.false) for vertex in range(self.vertices)]
+        any_below = list(accumulate(own, or_, initial=self.false))
+        handed: dict[int, Truth] = {}
+        holds = self.true
+        for vertex in reversed(range(self.vertices)):
+            check_deadline()
+            duty = own[vertex] | handed.pop(vertex, self.false)
+            steps = {other: step for other, step in self.eliminated[0][vertex].items() if other != vertex}
+            closes = duty & ~reduce(or_, steps.values(), self.false)
+            holds &= ~(closes & (reduce(or_, handed.values(), self.false) | any_below[vertex]))
+            for other, step in steps.items():
+                include(handed, other, duty & step)
+        self._together = required, holds
+        return holds

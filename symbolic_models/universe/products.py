@@ -60,6 +60,7 @@ class Product(Space):
     def __init__(self, dimensions: Mapping[str, range | tuple[Value, ...]]) -> None:
         super().__init__()
         self.dimensions = {name: Dimension(name, values) for name, values in dimensions.items()}
+        self.places = {name: place for place, name in enumerate(dimensions)}
         self.size = math.prod(dimension.size for dimension in self.dimensions.values())
         self.features = self.parts = {name: dimension.kind for name, dimension in self.dimensions.items()}
         kinds = list(self.parts.values())
@@ -109,8 +110,8 @@ class Product(Space):
         return Vector(Kind.INTEGER, positions, missing, merged(part.faults for part in parts), 0, self.size - 1)
 
     def _load(self, name: str) -> Vector:
-        names, dimension = list(self.dimensions), self.dimensions[name]
-        before = math.prod(self.dimensions[other].size for other in names[: names.index(name)])
+        dimension = self.dimensions[name]
+        before = math.prod(other.size for other in list(self.dimensions.values())[: self.places[name]])
         shape = before, dimension.size, self.size // before // dimension.size
         return replace(dimension.vector, values=np.broadcast_to(dimension.vector.values[:, None], shape).ravel())
 

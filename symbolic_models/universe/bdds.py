@@ -1,0 +1,189 @@
+"""The engine for elements that are too many to list: a dataset is a binary decision diagram."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property, reduce
+from itertools import islice
+from operator import or_
+from typing import Any
+
+import numpy as np
+from oxidd.bcdd import BCDDFunction as Bdd
+
+from symbolic_models.base import bits, limits
+from symbolic_models.base.bits import Mask, Words
+from symbolic_models.base.deadline import check_deadline
+from symbolic_models.base.errors import LimitError, Undecided
+from symbolic_models.formula.nodes import Node
+from symbolic_models.universe import faults
+from symbolic_models.universe.common import Engine
+from symbolic_models.universe.encoding import Encoding
+from symbolic_models.universe.lowering import lower_condition
+from symbolic_models.universe.memory import Memory
+from symbolic_models.universe.products import Product
+from symbolic_models.universe.protocol import Element
+from symbolic_models.universe.symbolic import Evaluation
+from symbolic_models.universe.symbols import Algebra
+
+
+@dataclass(frozen=True)
+class BddSet:
+    universe: BddUniverse
+    function: Bdd  # false for every code that stands for no element
+
+    def _with(self, other: BddSet, operation: Callable[[Bdd, Bdd], Bdd]) -> BddSet:
+        with self.universe.within_capacity():
+            return BddSet(self.universe, operation(self.function, self.universe.function_of(other)))
+
+    def __and__(self, other: BddSet) -> BddSet:
+        return self._with(other, Bdd.__and__)
+
+    def __or__(self, other: BddSet) -> BddSet:
+        return self._with(other, Bdd.__or__)
+
+    def __xor__(self, other: BddSet) -> BddSet:
+        return self._with(other, Bdd.__xor__)
+
+    def __sub__(self, other: BddSet) -> BddSet:
+        return self._with(other, lambda mine, theirs: mine & ~theirs)
+
+    def __invert__(self) -> BddSet:
+        return self.universe.everything - self
+
+    def __le__(self, other: BddSet) -> bool:
+        return (self - other).is_empty
+
+    @cached_property
+    def count(self) -> int:
+        return self.universe.encoding.count(self.function)
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.function.satisfiable()
+
+    def members(self, limit: int | None = None) -> list[Element]:
+        if (self.count if limit is None else min(self.count, limit)) > limits.LISTED_ELEMENTS:
+            raise LimitError(f"{self.count:,} elements are too many to list", hint="set a limit")
+        with self.universe.within_capacity():
+            positions = islice(self.universe.encoding.positions(self.function), limit and min(limit, self.count))
+            return list(map(self.universe.space.element, positions))
+
+    def smallest(self) -> Element:
+        if self.is_empty:
+            raise ValueError("an empty dataset has no smallest member")
+        if self.universe.grid is None:
+            return self.members(1)[0]
+        with self.universe.within_capacity():
+            sparse = (self.function & few for few in _ever_more_points(self.universe.encoding))
+            return BddSet(self.universe, next(filter(Bdd.satisfiable, sparse))).members(1)[0]
+
+
+def _ever_more_points(encoding: Encoding) -> Iterator[Bdd]:
+    """The grids with at most 0, 1, 2, ... points."""
+    cells = encoding.code(0)[::-1]
+    fewer = [encoding.false] * len(cells)  # for each cell: those after it have fewer points than are allowed now
+    while True:
+        check_deadline()
+        few = [encoding.true]
+        for cell, rest in zip(cells, fewer, strict=False):
+            few.append(cell.ite(rest, few[-1]))
+        yield few[-1]
+        fewer = few
+
+
+@dataclass(frozen=True, eq=False)
+class BddRows:
+    bits: Words
+    count: int
+    weights: list[int]
+    groups: list[Bdd]
+    universe: BddUniverse
+
+    def dataset(self, rows: Mask) -> BddSet:
+        with self.universe.within_capacity():
+            chosen = (self.groups[row] for row in np.flatnonzero(rows))
+            return BddSet(self.universe, reduce(or_, chosen, self.universe.encoding.false))
+
+
+class BddUniverse(Engine):
+    listed = False
+
+    def __init__(self, space: Product) -> None:
+        super().__init__(space)
+        self.encoding = Encoding(space)
+        self.everything = BddSet(self, self.encoding.valid(0))
+        # Integers overflow as on bitsets, unless the universe's own numbers or its size need more than 64 bits.
+        widest = max(space.largest_integer, space.size).bit_length()
+        self._algebra = Algebra(self.encoding.true, 1 << (63 if widest < 64 else 4 * widest))
+        self._memory = Memory(16)
+
+    @contextmanager
+    def within_capacity(self) -> Iterator[None]:
+        try:
+            yield
+        except MemoryError as error:
+            error.__traceback__ = None  # its frames hold the nodes that are to be freed
+            self._memory.clear()
+            self.encoding.manager.gc()
+            raise Undecided(
+                f"the decision diagram outgrew its {self.encoding.capacity:,} nodes",
+                hint="narrow the universe, avoid multiplying or dividing two wide numbers, "
+                "or declare features that are compared next to each other",
+            ) from None
+
+    def function_of(self, dataset: Any) -> Bdd:
+        if dataset.universe is not self:  # OxiDD would abort the process
+            raise ValueError("these datasets belong to different universes")
+        return dataset.function
+
+    def extension(self, formula: Node) -> BddSet:
+        condition = lower_condition(self.space, formula)
+        with self.within_capacity():
+            return BddSet(self, self._satisfying(condition))
+
+    def _satisfying(self, condition: Node) -> Bdd:
+        holds = Evaluation(self.encoding, self._algebra, self._memory).top().evaluate(condition)
+        if broken := faults.within(holds.faults, self.everything.function):
+            position, cause = min((self._first(where), cause) for cause, where in broken.items())
+            raise cause.error(self.space.describe(position))
+        return holds.truth & self.everything.function
+
+    def _first(self, function: Bdd) -> int:
+        return next(self.encoding.positions(function))
+
+    def _at_positions(self, positions: Sequence[int]) -> BddSet:
+        function = self.encoding.false
+        with self.within_capacity():
+            for position in positions:
+                check_deadline()
+                function |= self.encoding.single(position)
+        return BddSet(self, function)
+
+    def rows(self, datasets: Sequence[Any], within: Any) -> BddRows:
+        with self.within_capacity():
+            groups = self._groups([self.function_of(dataset) for dataset in datasets], self.function_of(within))
+            groups.sort(key=lambda group: self._first(group[0]))
+        width = len(datasets) // 8 + 1
+        octets = np.frombuffer(b"".join(inside.to_bytes(width, "little") for _, inside in groups), np.uint8)
+        members = np.unpackbits(octets.reshape(-1, width), axis=1, count=len(datasets), bitorder="little")
+        functions = [function for function, _ in groups]
+        return BddRows(bits.pack(members.T), len(groups), list(map(self.encoding.count, functions)), functions, self)
+
+    def _groups(self, datasets: Sequence[Bdd], within: Bdd) -> list[tuple[Bdd, int]]:
+        """Each set of elements that no dataset splits, with the datasets that hold it as the bits of a number."""
+        groups = [(within, 0)] if within.satisfiable() else []
+        for place, dataset in enumerate(datasets):
+            split = []
+            for group, inside in groups:
+                check_deadline()
+                if (common := group & dataset).satisfiable():
+                    split.append((common, inside | 1 << place))
+                if common != group:
+                    split.append((group & ~dataset, inside))
+            if len(groups := split) > limits.DISTINCT_ROWS:
+                message = f"the models tell over {limits.DISTINCT_ROWS:,} kinds of {self.noun} apart"
+                raise LimitError(message, hint="choose fewer with --use or --ignore")
+        return groups

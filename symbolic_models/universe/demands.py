@@ -1,0 +1,116 @@
+"""Conditions on many paths at once, kept as they are until their shape shows a cheaper way than path by path.
+
+"Any two points are joined" speaks of thousands of paths, each with a large BDD, and is decided by one pass over the
+vertices. The connectives keep the form below, so it is found by its meaning, however the model was spelled.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import combinations
+
+from oxidd.bcdd import BCDDFunction as Bdd
+
+from symbolic_models.base.deadline import check_deadline
+from symbolic_models.universe.elimination import Paths, include
+
+Guards = Mapping[tuple[int, int], Bdd]
+
+
+@dataclass(frozen=True)
+class Demands:
+    """`plain`, and wherever the guard of two vertices holds there is a path (or, if not `wanted`, none)."""
+
+    paths: Paths
+    plain: Bdd
+    guards: Guards
+    wanted: bool = True
+    negated: bool = False
+
+    def __invert__(self) -> Demands:
+        return replace(self, negated=not self.negated)
+
+    def affirmed(self) -> Demands:
+        """Without the negation, if there is one path only: ¬(p ∧ (g → L)) is (¬p ∨ g) ∧ (p → ¬L)."""
+        if not self.negated or len(self.guards) != 1:
+            return self
+        ((pair, guard),) = self.guards.items()
+        return Demands(self.paths, ~self.plain | guard, {pair: self.plain}, not self.wanted)
+
+    @cached_property
+    def truth(self) -> Bdd:
+        guards = {pair: guard for pair, guard in self.guards.items() if (guard & self.plain).satisfiable()}
+        holds = self.plain & (self._all_present(guards) if self.wanted else ~self._any_present(guards))
+        return ~holds if self.negated else holds
+
+    def _any_present(self, guards: Guards) -> Bdd:
+        found = self.paths.false
+        for start, ends in _by_start(guards).items():
+            found |= self.paths.reaches_any(start, ends)
+        return found
+
+    def _all_present(self, guards: Guards) -> Bdd:
+        paths, holds = self.paths, self.paths.true
+        if len(guards) == 1 or not paths.symmetric:
+            for (start, end), guard in guards.items():
+                holds &= guard.imp(paths.reaches(start, end))
+            return holds
+        pairs: dict[tuple[int, int], Bdd] = {}
+        involved: dict[int, Bdd] = {}
+        for (start, end), guard in guards.items():
+            if start == end:
+                for (source, _), step in paths.edges.items():  # any step from here can be taken back
+                    guard &= ~step if source == start else paths.true
+                holds &= ~guard
+            else:
+                include(pairs, (min(start, end), max(start, end)), guard)
+                include(involved, start, guard)
+                include(involved, end, guard)
+        stars = _by_start({pair: guard for pair, guard in guards.items() if pair[0] != pair[1]})
+        if len(stars) > len(mirrored := _by_start({(b, a): guard for (a, b), guard in guards.items() if a != b})):
+            stars = mirrored
+        every_pair = combinations(sorted(involved), 2)
+        if len(stars) > 1 and all(involved[a] & involved[b] == pairs.get((a, b), paths.false) for a, b in every_pair):
+            return holds & paths.together(involved)
+        for centre, ends in stars.items():
+            holds &= paths.together({**ends, centre: self.plain})
+        return holds
+
+
+def _by_start(guards: Guards) -> dict[int, dict[int, Bdd]]:
+    grouped: dict[int, dict[int, Bdd]] = {}
+    for (start, end), guard in guards.items():
+        grouped.setdefault(start, {})[end] = guard
+    return grouped
+
+
+def decided(condition: Bdd | Demands) -> Bdd:
+    return condition.truth if isinstance(condition, Demands) else condition
+
+
+def conjunction(conditions: Sequence[Bdd | Demands], true: Bdd) -> Bdd | Demands:
+    plain, waiting = true, []
+    for condition in reversed(conditions):  # later operands tend to read lower variables
+        check_deadline()
+        if isinstance(condition, Demands):
+            waiting.append(condition.affirmed())
+        else:
+            plain &= condition
+    if not waiting or not plain.satisfiable():
+        return plain
+    if len(waiting) == 1 and (lone := waiting[0]).negated:
+        # q ∧ ¬(p ∧ C) is ¬((q → p) ∧ (q → C))
+        guards = {pair: guard & plain for pair, guard in lone.guards.items()}
+        return replace(lone, plain=plain.imp(lone.plain), guards=guards)
+    first = next((each for each in waiting if not each.negated), None)
+    merged: dict[tuple[int, int], Bdd] = {}
+    for each in waiting:
+        if first is None or each.negated or each.paths is not first.paths or each.wanted != first.wanted:
+            plain &= each.truth
+        else:
+            plain &= each.plain
+            for pair, guard in each.guards.items():
+                include(merged, pair, guard)
+    return plain if first is None else Demands(first.paths, plain, merged, first.wanted)
