@@ -11,6 +11,8 @@ from symbolic_models.numeric.laws.rounding import rounded_fit
 from symbolic_models.numeric.laws.screening import listed_terms, shortlisted
 from symbolic_models.numeric.laws.subsets import candidates
 
+_FLOAT_POWERS = 290  # of ten; past it, a term or its coefficient is no float
+
 
 @dataclass(frozen=True)
 class Form:
@@ -25,6 +27,11 @@ class Form:
     @property
     def pool(self) -> int:
         return monomial_count(len(self.factors), self.degree)
+
+    @property
+    def relative(self) -> bool:
+        """Whether the fit is to relative errors."""
+        return self.exponential != self.reweighted
 
     def response(self, target: Floats) -> Floats:
         return np.log(target) if self.exponential else target
@@ -48,10 +55,12 @@ def combi(inputs: Floats, target: Floats, form: Form, criterion: str, max_terms:
     response, weights = form.response(target), form.weights(target)
     if np.ptp(response) == 0:
         return Choice(form, (), target)
-    factors = scaled([factor.values(inputs) for factor in form.factors], len(target))
+    factors, peaks = scaled([factor.values(inputs) for factor in form.factors], len(target))
+    listed = listed_terms(factors, response, form.degree)
+    powers = np.log10(peaks)[listed].sum(axis=1)
+    writable = np.maximum(abs(powers), abs(powers - np.log10(abs(response).max()))) < _FLOAT_POWERS
     max_terms = min(max_terms, len(target) - 3)
-    design = Design(factors, listed_terms(factors, response, form.degree), response, weights, form.pool)
-    design = shortlisted(design, max_terms)
+    design = shortlisted(Design(factors, listed[writable], response, weights, form.pool), max_terms)
     subset = CRITERIA[criterion](design, candidates(design.correlations(), max_terms))
     left_out = response - design.leave_one_out(subset[None])[0] / weights
     terms = tuple(tuple(form.factors[factor] for factor in term if factor != ONE) for term in design.terms[subset])

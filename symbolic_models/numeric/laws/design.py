@@ -32,12 +32,13 @@ def monomials(factors: list[int], degree: int, lowest: int = 1) -> Indices:
     return np.array(products, dtype=np.intp).reshape(-1, degree)
 
 
-def scaled(factors: list[Floats], rows: int) -> Floats:
-    """The factors within ±1, so that no product overflows, and a last row of ones."""
+def scaled(factors: list[Floats], rows: int) -> tuple[Floats, Floats]:
+    """The factors within ±1, so that no product overflows, and a last row of ones; then what each was divided by."""
     table = np.ones((len(factors) + 1, rows))
-    for row, values in zip(table, factors, strict=False):
-        np.divide(values, max(values.max(), -values.min()) or 1, out=row)
-    return table
+    peaks = np.array([*(max(values.max(), -values.min()) or 1 for values in factors), 1.0])
+    for row, values, peak in zip(table, factors, peaks, strict=False):
+        np.divide(values, peak, out=row)
+    return table, peaks
 
 
 @dataclass(frozen=True, eq=False)

@@ -77,7 +77,7 @@ def _promising_pairs(values: Floats, target: Floats) -> list[list[int]]:
     if len(pairs) <= _PAIRS:
         return pairs
     terms = monomials(list(range(len(values))), 2)
-    factors = scaled(list(values - values.mean(axis=1, keepdims=True)), len(target))
+    factors, _ = scaled(list(values - values.mean(axis=1, keepdims=True)), len(target))
     correlations = Design(factors, terms, target, np.ones(len(target)), len(terms)).correlations()
     number = {tuple(term): place for place, term in enumerate(terms.tolist())}
     five = np.array([[number[term] for term in ((u, ONE), (v, ONE), (u, u), (u, v), (v, v))] for u, v in pairs])

@@ -1,0 +1,34 @@
+"""The command `law`."""
+
+from symbolic_models.cli.options import choice, option
+from symbolic_models.cli.verb import Verb
+
+command = Verb(
+    "law",
+    "COLUMN SOURCE",
+    help="""Find one short equation for a numeric column, and its error on held-out rows.
+
+    Polynomials, ratios, logarithms, exponentials and power laws compete; where none beats chance, the answer is
+    the constant.
+    """,
+    examples=[
+        "orbital_period planets.csv --plot kepler.png",
+        "body_mass_g penguins.csv --use flipper_length_mm --output mass.rules --tolerance 10%",
+        "body_mass_g penguins.csv --method analogs --rows new.csv",
+    ],
+    options=[
+        option("--use", "A,B", "Use only these columns. A text column named here enters as a category.", multiple=True),
+        option("--ignore", "A,B", "Leave these columns out.", multiple=True),
+        option("--max-terms", "N", "At most this many terms beside the constant (default 6).", type=int),
+        option("--degree", "N", "Try only polynomials, up to this degree.", type=int),
+        choice("--family", "polynomial|ratio|log-x|log-y|log-log", "Try only this family of equations."),
+        choice("--method", "auto|combi|neurons|nucleus|analogs", "How to search (default auto)."),
+        option("--criterion", "NAME", "default, penalised, press, one-se, regularity, combined or unbiased."),
+        option("--seed", "N", "For the choice of held-out rows (default 0).", type=int),
+        option("--rows", "FILE", "Predict the rows of this table."),
+        option("--plot", "FILE", "Draw the law and its errors: .png, .svg or .pdf."),
+        option("--output", "FILE.rules", "Save the law as a feature, with the models obeys_NAME and breaks_NAME."),
+        option("--save", "NAME", "That feature's name. Without --output, it is added to the source, a rule file."),
+        option("--tolerance", "ε", "How near a row must be to obey: a number, or a share such as 5%."),
+    ],
+)

@@ -1,0 +1,86 @@
+"""A law as knowledge: a feature for its value, and models for the elements that obey it and that break it."""
+
+import math
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from symbolic_models.base.errors import InputError
+from symbolic_models.base.files import write_text
+from symbolic_models.formula.printing import quote_name, to_text
+from symbolic_models.knowledge.knowledge_base import KnowledgeBase
+from symbolic_models.language.writing import rules_text
+from symbolic_models.numeric.laws.combi import Form
+from symbolic_models.numeric.laws.equation import Equation
+from symbolic_models.numeric.laws.rounding import significant
+from symbolic_models.numeric.laws.sample import Sample
+from symbolic_models.numeric.laws.writing import equation_text, number_text
+from symbolic_models.readers.text import read_text
+
+_MEDIANS = 3  # about two standard deviations of normal noise; unlike those, a few exceptions do not widen it
+_ROUNDING = 1e-9  # the least tolerance, as a share of the target
+
+
+@dataclass(frozen=True)
+class Tolerance:
+    amount: float
+    percent: bool = False  # of the law's value, and not in the target's units
+
+    def __str__(self) -> str:
+        return number_text(self.amount) + "%" * self.percent
+
+
+def read_tolerance(given: float | str) -> Tolerance:
+    text = str(given).strip()
+    try:
+        amount = float(text.removesuffix("%"))
+    except ValueError:
+        amount = math.nan
+    if not 0 <= amount < math.inf:
+        raise InputError(f"the tolerance must be a number from 0 up, or a share such as 5%, not {given!r}")
+    return Tolerance(amount, text.endswith("%"))
+
+
+def usual_tolerance(sample: Sample, equation: Equation, form: Form | None) -> Tolerance:
+    """Relative where the law was fitted to relative errors."""
+    predicted = equation.predict(sample.values)
+    errors = abs(predicted - sample.wanted)
+    if equation.terms and form is not None and form.relative:
+        share = max(_MEDIANS * np.nanmedian(errors / abs(predicted)), _ROUNDING)
+        return Tolerance(significant(100 * share, 2), percent=True)
+    return Tolerance(significant(max(_MEDIANS * np.nanmedian(errors), _ROUNDING * abs(sample.wanted).max()), 2))
+
+
+def model_names(name: str) -> tuple[str, str]:
+    return f"obeys_{name}", f"breaks_{name}"
+
+
+def law_name(kb: KnowledgeBase, sample: Sample, given: str | None) -> str:
+    """The name asked for, or one made of the target's; either must be free, with its two models' names."""
+    name = given or "_".join([*re.findall(r"\w+", sample.target_label), "law"])
+    for each in (name, *model_names(name)):
+        if each in kb.features or each in kb.definitions:
+            raise InputError(f"the name `{each}` is taken", hint="give the law another with --save NAME")
+    return name
+
+
+def with_law(kb: KnowledgeBase, sample: Sample, equation: Equation, name: str, tolerance: Tolerance) -> KnowledgeBase:
+    """An element with a missing value neither obeys the law nor breaks it."""
+    value, target = quote_name(name), to_text(sample.target)
+    gap, bound = f"abs(({target}) - {value})", number_text(tolerance.amount)
+    if tolerance.percent:
+        bound = f"{number_text(significant(tolerance.amount / 100, 12))} * abs({value})"
+    obeys, breaks = model_names(name)
+    return (
+        kb.with_feature(name, equation_text(equation, sample.texts))
+        .with_model(obeys, f"{gap} <= {bound}", f"obeys the law within {tolerance}")
+        .with_model(breaks, f"{gap} > {bound}", f"misses the law by more than {tolerance}")
+    )
+
+
+def append_law(kb: KnowledgeBase, name: str) -> None:
+    """Add the law's three definitions to the rule file that the knowledge base came from."""
+    assert kb.path is not None
+    added = rules_text(kb.definitions[each] for each in (name, *model_names(name)))
+    write_text(kb.path, f"{read_text(kb.path).rstrip()}\n\n{added}")

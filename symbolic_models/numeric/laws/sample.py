@@ -1,0 +1,163 @@
+"""The numbers of a knowledge base that a law is fitted to, with an account of all that was left out."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from symbolic_models.base import limits
+from symbolic_models.base.columns import Column, Kind
+from symbolic_models.base.deadline import check_deadline
+from symbolic_models.base.errors import InputError, LimitError
+from symbolic_models.base.wording import counted, listed
+from symbolic_models.formula.nodes import Compare, Literal, Name, Node
+from symbolic_models.formula.printing import to_text
+from symbolic_models.knowledge.conditions.choice import IN_TARGET, Names, choose
+from symbolic_models.knowledge.ground import listed_universe
+from symbolic_models.knowledge.knowledge_base import KnowledgeBase
+from symbolic_models.numeric.laws.equation import Equation, Floats, Indices
+from symbolic_models.numeric.laws.settings import FEWEST_ROWS
+
+_NUMBERS = (Kind.INTEGER, Kind.REAL, Kind.BOOLEAN)
+
+
+@dataclass(frozen=True)
+class Input:
+    """A numeric feature, or with a `value`, whether a text feature has that value (1 or 0)."""
+
+    feature: str
+    value: str | None = None
+
+    @property
+    def node(self) -> Node:
+        return Name(self.feature) if self.value is None else Compare("==", Name(self.feature), Literal(self.value))
+
+    @property
+    def label(self) -> str:
+        return self.feature if self.value is None else to_text(self.node)
+
+    @property
+    def text(self) -> str:
+        """As an operand in the rule language."""
+        return to_text(self.node) if self.value is None else f"({self.label})"
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    target: Node
+    inputs: tuple[Input, ...]
+    values: Floats  # one row for each input
+    wanted: Floats
+    positions: Indices  # in the universe
+    incomplete: int  # elements of the scope that lack a finite value
+    left_out: Mapping[str, str]  # why each feature is no input
+
+    @property
+    def labels(self) -> list[str]:
+        return [each.label for each in self.inputs]
+
+    @property
+    def texts(self) -> dict[int | Equation, str]:
+        """The inputs as the rule language spells them."""
+        return {column: each.text for column, each in enumerate(self.inputs)}
+
+    @property
+    def target_label(self) -> str:
+        return self.target.name if isinstance(self.target, Name) else to_text(self.target)
+
+
+def sample_of(kb: KnowledgeBase, target: Node, use: Names, ignore: Names) -> Sample:
+    """The elements of the scope where the target and every input are finite."""
+    if (kind := kb.kind(target)) not in (Kind.INTEGER, Kind.REAL):
+        hint = "a law is for a number" if kind is Kind.DATE else "use `explain` for a category"
+        raise InputError(f"the target {to_text(target)} is {'a date' if kind is Kind.DATE else kind}", hint=hint)
+    wanted = _floats(kb.values(target))
+    positions = np.flatnonzero(listed_universe(kb.universe, "a law").mask(kb.scope) & np.isfinite(wanted))
+    _require_rows(len(positions), f"with a value of {to_text(target)}")
+    choice = choose(kb, use or (None if kb.universe.table else list(kb.features)), ignore, target)
+    left_out = {name: why for name, why in choice.left_out.items() if name in kb.features and why != IN_TARGET}
+    if isinstance(target, Name) and target.name in kb.definitions:
+        left_out |= {name: "the target is defined by it" for name, why in choice.left_out.items() if why == IN_TARGET}
+        left_out.pop(target.name, None)
+    insisted = choice.insisted if use else frozenset()
+
+    values: dict[Input, Floats] = {}
+    for name in choice.features:
+        check_deadline()
+        column = kb.values(Name(name))
+        inputs = _inputs(name, column if len(positions) == len(wanted) else column.take(positions), name in insisted)
+        if isinstance(inputs, str):
+            left_out[name] = inputs
+        else:
+            values |= inputs
+    complete, gappy = _complete_rows(values, len(positions), insisted)
+    left_out |= dict.fromkeys(gappy, "too often missing")
+    values = {each: row if complete.all() else row[complete] for each, row in values.items()}
+    _require_rows(int(complete.sum()), "without a missing or infinite value")
+    usable = {each: row for each, row in values.items() if each.feature not in gappy and np.ptp(row)}
+    varying = {each.feature for each in usable}
+    left_out |= {each.feature: "constant" for each in values if each.feature not in varying | gappy}
+    if not usable:
+        reasons = [f"{to_text(Name(name))} ({why})" for name, why in left_out.items()]
+        hint = f"left out: {listed(reasons, most=5)}" if reasons else None
+        raise InputError(f"there is no other numeric column that varies, to write {to_text(target)} in", hint=hint)
+    positions = positions[complete]
+    table = np.array(list(usable.values()))
+    return Sample(target, tuple(usable), table, wanted[positions], positions, kb.scope.count - len(positions), left_out)
+
+
+def input_values(kb: KnowledgeBase, inputs: Sequence[Input], needed: Sequence[int]) -> Floats:
+    """The `needed` inputs for every element of another knowledge base; NaN for the rest, and where one is missing."""
+    values = np.full((len(inputs), kb.universe.size), np.nan)
+    for place in needed:
+        each = inputs[place]
+        column = kb.values(Name(each.feature))
+        if each.value is None and column.kind not in _NUMBERS and not _gaps(column).all():
+            raise InputError(f"{each.text} is {column.kind} in the new rows, and the law needs a number")
+        numbers = _floats(column if each.value is None else kb.values(each.node))
+        values[place] = np.where(_gaps(column) | np.isinf(numbers), np.nan, numbers)
+    return values
+
+
+def _gaps(column: Column) -> np.ndarray:
+    return np.zeros(len(column), dtype=bool) if column.missing is None else column.missing
+
+
+def _floats(column: Column) -> Floats:
+    values = column.values.astype(np.float64, copy=False)
+    return values if column.missing is None else np.where(column.missing, np.nan, values)
+
+
+def _inputs(name: str, column: Column, insisted: bool) -> dict[Input, Floats] | str:
+    """The inputs that a feature gives, or why it gives none."""
+    if column.kind in _NUMBERS:
+        return {Input(name): _floats(column)}
+    if not insisted:
+        return "text" if column.kind is Kind.TEXT else "a date"
+    if column.kind is Kind.DATE:
+        raise InputError(f"--use: {to_text(Name(name))} is a date", hint="give it as a number, such as a year")
+    codes = np.unique(column.values[~_gaps(column)])
+    if len(codes) > limits.LAW_CATEGORIES:
+        message = f"--use: {to_text(Name(name))} is text with {len(codes):,} different values"
+        raise LimitError(message, hint=f"a law takes a category of at most {limits.LAW_CATEGORIES}")
+    indicators = {Input(name, column.labels[c]): np.where(_gaps(column), np.nan, column.values == c) for c in codes}
+    return indicators or "too often missing"
+
+
+def _complete_rows(values: Mapping[Input, Floats], rows: int, insisted: frozenset[str]) -> tuple[np.ndarray, set[str]]:
+    """The rows to fit, and the features that are dropped because with them over half of the rows would be."""
+    present = {each.feature: np.isfinite(row) for each, row in values.items()}
+    complete, gappy = np.ones(rows, dtype=bool), set()
+    for name in sorted(present, key=lambda name: (name not in insisted, -np.count_nonzero(present[name]))):
+        narrower = complete & present[name]
+        if name in insisted or np.count_nonzero(narrower) >= max(rows / 2, FEWEST_ROWS):
+            complete = narrower
+        else:
+            gappy.add(name)
+    return complete, gappy
+
+
+def _require_rows(count: int, which: str) -> None:
+    if count < FEWEST_ROWS:
+        there = f"there {'is' if count == 1 else 'are'} {counted(count, 'row')} {which}"
+        raise InputError(f"too few rows: a law needs at least {FEWEST_ROWS}, and {there}")
