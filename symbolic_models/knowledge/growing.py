@@ -121,7 +121,7 @@ def _with_members(family: SetFamily, sets: Any) -> SetFamily:
         raise InputError("give the new members of each set", hint='write {"set name": [members]}')
     if unknown := [f"`{name}`" for name in sets if name not in family.sets]:
         raise InputError(f"there is no set {listed(unknown, 'or', most=5)}")
-    added = family_of(sets)
+    added = family_of(sets.items())
     position = {element: at for at, element in enumerate(dict.fromkeys((*family.elements, *added.elements)))}
     moved = np.array([position[element] for element in added.elements], np.intp)
     grown = {name: np.union1d(family.sets[name], moved[members]) for name, members in added.sets.items()}

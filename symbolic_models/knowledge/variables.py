@@ -5,7 +5,19 @@ from dataclasses import replace
 
 from symbolic_models.base.errors import InputError
 from symbolic_models.formula.fold import fold, walk
-from symbolic_models.formula.nodes import Arithmetic, Compare, Literal, Member, Missing, Name, Node, Not, Tuple
+from symbolic_models.formula.nodes import (
+    Arithmetic,
+    Attribute,
+    Compare,
+    Index,
+    Literal,
+    Member,
+    Missing,
+    Name,
+    Node,
+    Not,
+    Tuple,
+)
 from symbolic_models.knowledge.ground import Ground, product_ground
 from symbolic_models.language.scopes import free_names
 
@@ -37,6 +49,8 @@ def deepest_first(formulas: Sequence[Node]) -> list[Node]:
 def _refuse_measurements(formula: Node, variables: Container[str], hint: str) -> None:
     """Taking `age > 17` for a test of a Boolean would give sound-looking answers to another question."""
     for node in walk(formula):
+        if isinstance(node, Attribute | Index):
+            raise InputError("this reads a part of an element, and there is no universe", node.span, hint)
         if isinstance(node, Compare | Member | Arithmetic | Missing):
             is_equality = isinstance(node, Compare) and node.operator == "=="
             if is_equality and all(not isinstance(side, Literal) or type(side.value) is bool for side in node.children):

@@ -269,8 +269,9 @@ class _Scope:
         sorts = []
         for argument, wanted, parameter in zip(arguments, general.parameters, definition.parameters, strict=True):
             sorts.append((yield self.argument(argument, wanted, parameter.domain)))
-            if not isinstance(definition, RelationDefinition) and _is_outside(argument, parameter.domain):
-                domain = f"{parameter.name} in {shown(parameter.domain or argument)[1:-1]}"
+            is_relation = isinstance(definition, RelationDefinition)  # which is just false outside its domains
+            if not is_relation and parameter.domain is not None and _is_outside(argument, parameter.domain):
+                domain = f"{parameter.name} in {shown(parameter.domain)[1:-1]}"
                 self.fail(
                     argument, f"`{definition.name}` is defined for {domain}, which has no {shown(argument)[1:-1]}"
                 )

@@ -65,7 +65,7 @@ def not_a_condition(node: Node, sort: Sort, parent: Node | None) -> InputError:
     if isinstance(parent, Xor) and sort in (Sort.INTEGER, Sort.REAL):
         return InputError("`^` and `xor` join conditions, not numbers", parent.span, "write a power as `**`")
     if isinstance(node, Literal):
-        hint = "to allow several values, write `x in {a, b}`" if parent else "compare a feature with it"
+        hint = "compare a feature with it" if parent is None else "to allow several values, write `x in {a, b}`"
     elif sort is not Sort.TUPLE:
         example = {Sort.TEXT: '== "…"', Sort.DATE: '>= "2020-01-31"'}.get(sort, "> 0")
         hint = f"compare it with something, as in `{shown(node)[1:-1]} {example}`"

@@ -1,5 +1,6 @@
 """A formula's own logic: its canonical BDD, with each named model and comparison taken for a free variable."""
 
+import os
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -73,6 +74,7 @@ def _variables(formula: Node) -> Iterator[tuple[dict[Node, Any], Any]]:
 
     wanted = set(atoms)
     ordered: Sequence[Node] = [node for node in deepest_first([formula]) if node in wanted]
+    os.environ.setdefault("OXIDD_STACK_SIZE", str(64 << 20))  # or else each manager reserves 1 GiB
     manager = oxidd.bdd.BDDManager(limits.LOGIC_NODES, 1 << 16, 1)
     try:
         yield dict(zip(ordered, map(manager.var, manager.add_vars(len(ordered))), strict=True)), manager.true()
