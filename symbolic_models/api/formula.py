@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import html
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Any, NoReturn, Unpack
 
 from symbolic_models.api.options import Source, SourceOptions
-from symbolic_models.api.sources import holds_rules, open_source, reading
+from symbolic_models.api.portable import Outline, outline
+from symbolic_models.api.sources import holds_rules, mask_of, open_source, reading
 from symbolic_models.base.bits import Mask
+from symbolic_models.base.columns import Column, Table
 from symbolic_models.base.errors import InputError
 from symbolic_models.formula.fold import size
-from symbolic_models.formula.nodes import TRUE, And, Junction, Node, Or, Xor, join, negate
+from symbolic_models.formula.nodes import And, Junction, Node, Or, Xor, join, negate
 from symbolic_models.formula.printing import to_text
-from symbolic_models.knowledge.ground import listed_universe
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
 from symbolic_models.knowledge.meaning import Meaning
 from symbolic_models.readers.source import read_table
@@ -45,44 +47,55 @@ class Formula:
         """The features that it reads, directly or through its models."""
         return list(self._kb.features_of(self._node))
 
+    @cached_property
+    def _core(self) -> Node:
+        return self._kb.exportable(self._node)
+
+    @cached_property
+    def _columns(self) -> Mapping[str, Column]:
+        table = self._kb.universe.table
+        return table.columns if table else {}
+
     def evaluate(self, source: Source, **options: Unpack[SourceOptions]) -> Mask:
         """Whether it holds, for each row of a table or each element of another source, in order."""
         own = self._kb
         if own.universe.table is not None and not holds_rules(source):
-            return _mask(own.over(read_table(source, reading(options), like=own.universe.table)), self._node)
+            moved = own.over(read_table(source, reading(options), like=Table(self._columns, 0)))
+            return mask_of(moved, moved.extension(self._node))
         other = open_source(source, options)
         if other.universe.table is not None:
             moved = own.over(other.universe.table)
         else:
             moved = KnowledgeBase(Meaning(other.ground, own.declarations), condition=own.condition)
-        return _mask(moved, self._node) & _mask(other, TRUE)
+        return mask_of(moved, moved.extension(self._node)) & mask_of(other, other.scope)
 
     def to_sql(self, dialect: str = "sqlite") -> str:
         """A condition for a WHERE clause, which selects the same rows, missing cells included."""
         from symbolic_models.formula.sql import to_sql
 
-        table = self._kb.universe.table
-        return to_sql(self._kb.exportable(self._node), dialect, table.columns if table else {})
+        return to_sql(self._core, dialect, self._columns)
 
     def to_latex(self) -> str:
+        """Mathematics, without `$` round it."""
         from symbolic_models.formula.latex import to_latex
 
-        return to_latex(self._kb.exportable(self._node))
+        return to_latex(self._core, self._sets)
 
     def to_sympy(self) -> Any:
+        """A Boolean expression over a symbol for each feature."""
         from symbolic_models.formula.sympy_form import to_sympy
 
-        return to_sympy(self._kb.exportable(self._node))
+        return to_sympy(self._core, [name for name, column in self._columns.items() if column.missing is not None])
 
     def to_pyeda(self) -> Any:
+        """A Boolean expression over a variable for each condition."""
         from symbolic_models.formula.pyeda_form import to_pyeda
 
-        return to_pyeda(self._kb.exportable(self._node))
+        return to_pyeda(self._core)
 
     def _joined(self, connective: type[Junction], other: Formula | str, reflected: bool = False) -> Formula:
         node = self._kb.parse(text_of(other))
-        from_elsewhere = isinstance(other, Formula) and other._kb is not self._kb
-        if from_elsewhere and other._kb.exportable(other._node) != self._kb.exportable(node):  # type: ignore[union-attr]
+        if isinstance(other, Formula) and other._kb is not self._kb and other._core != self._kb.exportable(node):
             raise InputError("the two formulas differ in their `where` or their definitions", hint="join their texts")
         joined = join(connective, [node, self._node] if reflected else [self._node, node])
         return Formula(self._kb, self._kb.check(joined), self._sets)
@@ -133,9 +146,15 @@ class Formula:
     def __hash__(self) -> int:
         return hash(self._written)
 
+    def __getstate__(self) -> dict[str, Any]:
+        # The sentence and the core formula may depend on the data, so they are worked out while it is here.
+        kept = {name: getattr(self, name) for name in ("_node", "_sets", "_core", "text")}
+        return kept | {"outline": outline(self._kb, self._node, self._columns)}
 
-def _mask(kb: KnowledgeBase, node: Node) -> Mask:
-    return listed_universe(kb.universe, "a Boolean array").mask(kb.extension(node))
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        sketch: Outline = state.pop("outline")
+        columns = sketch.shape.columns if isinstance(sketch.shape, Table) else {}
+        self.__dict__.update(state, _kb=sketch.knowledge_base(), _columns=columns)
 
 
 def text_of(formula: object) -> str:

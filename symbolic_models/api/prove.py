@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, Literal, Unpack
 
-import polars as pl
-
 from symbolic_models.api.formula import Formula
 from symbolic_models.api.options import Options, Source
 from symbolic_models.api.question import ask
@@ -16,7 +14,7 @@ from symbolic_models.base.errors import Undecided
 from symbolic_models.formula.nodes import Node
 from symbolic_models.reasoning import prove as proving
 from symbolic_models.views.blocks import Block
-from symbolic_models.views.elements import dimension_names, element_frame
+from symbolic_models.views.elements import dimension_names
 from symbolic_models.views.prove import proof_blocks, truth_table_blocks
 
 
@@ -60,10 +58,10 @@ class Verdict(Result):
     def _formulas(self) -> Mapping[str, Node]:
         return {self.verdict: self._proof.statement}
 
-    def _frame(self) -> pl.DataFrame:
+    def to_frame(self) -> Any:
         if self._proof.failures is None:
             raise Undecided(f"the failures are not known, as {self.scope}")
-        return element_frame(self._question.kb, self._proof.failures)
+        return self._question.rows(self._proof.failures)
 
 
 @verb

@@ -1,15 +1,21 @@
 """A source, opened for one question, with the way that the user wants the answer written."""
 
 from dataclasses import dataclass
+from typing import Any
+
+import polars as pl
 
 from symbolic_models.api.formula import Formula, text_of
 from symbolic_models.api.options import Options, Source
-from symbolic_models.api.sources import input_files, open_source
+from symbolic_models.api.sources import input_files, mask_of, open_source
 from symbolic_models.api.verb import refuse_to_overwrite
 from symbolic_models.base.files import PathLike
 from symbolic_models.base.progress import note
 from symbolic_models.formula.nodes import Node
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
+from symbolic_models.universe.protocol import Dataset
+from symbolic_models.views.elements import element_frame
+from symbolic_models.views.frames import is_pandas
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +43,14 @@ class Question:
     def show(self, node: Node) -> str:
         """A formula's text in the notation asked for. Views take this function."""
         return str(self.formula(node))
+
+    def rows(self, dataset: Dataset) -> Any:
+        """All these elements as a frame. A pandas or polars source gives its own rows, with their index and types."""
+        if is_pandas(self.source):
+            return self.source[mask_of(self.kb, dataset)]
+        if isinstance(self.source, pl.DataFrame):
+            return self.source.filter(mask_of(self.kb, dataset))
+        return element_frame(self.kb, dataset)
 
 
 def ask(

@@ -104,10 +104,14 @@ class Results(_Answer, list[_R], Generic[_R]):
     """A list of results, each shown under its title."""
 
     def __init__(self, question: Question, titled: Iterable[tuple[str, _R]]) -> None:
-        pairs = list(titled)
-        super().__init__(result for _, result in pairs)
-        self.titles = [title for title, _ in pairs]
-        self._question = question
+        self._question, self._titled = question, list(titled)
+        super().__init__(result for _, result in self._titled)
+
+    @property
+    def titles(self) -> list[str]:
+        """A title stays with its result when the list is sorted."""
+        by_identity = {id(result): title for title, result in self._titled}
+        return [by_identity.get(id(result), "") for result in self]
 
     @property
     def exit_status(self) -> int:

@@ -3,25 +3,21 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, Unpack
 
-import polars as pl
-
 from symbolic_models.api.formula import Formula
 from symbolic_models.api.options import Options, Source
-from symbolic_models.api.question import ask
+from symbolic_models.api.question import Question, ask
 from symbolic_models.api.result import Result
-from symbolic_models.api.sources import rows_as_given
+from symbolic_models.api.sources import mask_of, rows_as_given
 from symbolic_models.api.verb import check_count, verb
 from symbolic_models.base.bits import Mask
 from symbolic_models.base.files import PathLike
 from symbolic_models.base.progress import note
 from symbolic_models.base.wording import counted
 from symbolic_models.formula.nodes import Node
-from symbolic_models.knowledge.ground import listed_universe
 from symbolic_models.reasoning.select import Selected, select_elements
-from symbolic_models.universe.protocol import Element
+from symbolic_models.universe.protocol import Dataset, Element
 from symbolic_models.views.blocks import Block
 from symbolic_models.views.elements import dimension_names, element_frame
-from symbolic_models.views.frames import is_pandas
 from symbolic_models.views.select import selection_blocks
 from symbolic_models.views.table_files import check_table_path, write_table
 
@@ -42,26 +38,14 @@ class Selection(Result):
     def _formulas(self) -> Mapping[str, Node]:
         return {"selected": self._selected.formula}
 
-    def _frame(self) -> pl.DataFrame:
-        return element_frame(self._question.kb, self._selected.dataset)
-
     @property
     def mask(self) -> Mask:
         """Whether each element of the source is selected, in order."""
-        return listed_universe(self._question.kb.universe, "a Boolean array").mask(self._selected.dataset)
+        return mask_of(self._question.kb, self._selected.dataset)
 
     def to_frame(self) -> Any:
-        """All the selected elements. A pandas or polars source gives its own rows, with their index and types."""
-        source = self._question.source
-        if is_pandas(source):
-            return source[self.mask]
-        return source.filter(self.mask) if isinstance(source, pl.DataFrame) else self._frame()
-
-    def _write(self, path: PathLike) -> None:
-        kb, source, options = self._question.kb, self._question.source, self._question.options
-        rows = rows_as_given(kb, source, options, self.mask) if kb.universe.table else None
-        write_table(self._frame() if rows is None else rows, path)
-        note(f"wrote {counted(self.count, 'row')} to {path}")
+        """All the selected elements."""
+        return self._question.rows(self._selected.dataset)
 
 
 @verb
@@ -83,7 +67,9 @@ def select(
         check_table_path(output)
     question = ask(source, options, formula, output)
     selected = select_elements(question.kb, question.parse(formula), limit)
-    result = Selection(
+    if output is not None:
+        _write_rows(question, selected.dataset, output)
+    return Selection(
         question,
         selected,
         formula=question.formula(selected.formula),
@@ -92,6 +78,9 @@ def select(
         elements=question.kb.scope.count,
         dimensions=dimension_names(question.kb),
     )
-    if output is not None:
-        result._write(output)
-    return result
+
+
+def _write_rows(question: Question, dataset: Dataset, path: PathLike) -> None:
+    rows = rows_as_given(question.kb, question.source, question.options, dataset)
+    write_table(element_frame(question.kb, dataset) if rows is None else rows, path)
+    note(f"wrote {counted(dataset.count, 'row')} to {path}")

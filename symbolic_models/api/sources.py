@@ -14,12 +14,14 @@ from symbolic_models.base.bits import Mask
 from symbolic_models.base.errors import InputError
 from symbolic_models.base.progress import note
 from symbolic_models.knowledge import loading
+from symbolic_models.knowledge.ground import listed_universe
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
 from symbolic_models.knowledge.rule_files import read_options
 from symbolic_models.language.declarations import SetsUniverse, TableRelation, TableUniverse
 from symbolic_models.readers.options import ReadOptions
 from symbolic_models.readers.source import original_rows
 from symbolic_models.readers.text import suffix_of
+from symbolic_models.universe.protocol import Dataset
 
 _RULES_TEXT = re.compile(r"\n|^\s*universe\s+\w+(\s+in\s|\()")
 
@@ -76,10 +78,16 @@ def input_files(kb: KnowledgeBase) -> list[str | Path]:
     return list(dict.fromkeys(files))
 
 
-def rows_as_given(kb: KnowledgeBase, source: Source, options: Mapping[str, Any], mask: Mask) -> pl.DataFrame | None:
-    """A table's rows with their cells spelt as in the source, or None where the source is no longer at hand."""
-    if not holds_rules(source):
-        return original_rows(source, reading(options), mask)
+def mask_of(kb: KnowledgeBase, dataset: Dataset) -> Mask:
+    return listed_universe(kb.universe, "a Boolean array").mask(dataset)
+
+
+def rows_as_given(
+    kb: KnowledgeBase, source: Source, options: Mapping[str, Any], dataset: Dataset
+) -> pl.DataFrame | None:
+    """A table's rows with their cells spelt as in the source, or None where there is no such source."""
+    if kb.universe.table is not None and not holds_rules(source):
+        return original_rows(source, reading(options), mask_of(kb, dataset))
     if isinstance(declared := kb.ground.declaration, TableUniverse):
-        return original_rows(declared.file.path, read_options(declared.file), mask)
+        return original_rows(declared.file.path, read_options(declared.file), mask_of(kb, dataset))
     return None

@@ -8,6 +8,7 @@ import signal
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from numbers import Real
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
@@ -38,7 +39,7 @@ def verb(function: Callable[_P, _R]) -> Callable[_P, _R]:
         if unknown := min(given.keys() - keywords, default=None):
             hint = did_you_mean(unknown, sorted(keywords))
             raise TypeError(f"{function.__name__}() has no keyword `{unknown}`" + (f"; {hint}" if hint else ""))
-        _check_presentation(given)
+        _check_options(given)
         with listening(given.get("listener") or _Log()):
             with time_limit(given.get("time_limit")) as deadline, _interruptible(deadline):
                 result = function(*positional, **named)
@@ -56,17 +57,18 @@ def check_count(name: str, value: object, least: int = 0) -> None:
         raise InputError(f"{name} must be a whole number from {least} up, not {value!r}")
 
 
-def _check_presentation(given: Mapping[str, Any]) -> None:
+def _check_options(given: Mapping[str, Any]) -> None:
     """Refuse now what could otherwise be refused only after the work."""
+    if not isinstance(given.get("time_limit"), Real | None):
+        raise InputError(f"the time limit is a number of seconds, not {given['time_limit']!r}")
     if given.get("format") not in (None, "sql", "latex"):
         raise InputError(f"the format must be sql or latex, not {given['format']!r}")
     if given.get("dialect") is not None:
-        from symbolic_models.formula.nodes import TRUE
-        from symbolic_models.formula.sql import to_sql
+        from symbolic_models.formula.sql_dialects import find_dialect
 
         if given.get("format") != "sql":
             raise InputError("a dialect is only for SQL", hint="add --format sql")
-        to_sql(TRUE, given["dialect"], {})
+        find_dialect(given["dialect"])
     if given.get("graph") is not None:
         from symbolic_models.views.graph_files import check_graph_path
 

@@ -31,7 +31,7 @@ ANSWER_OPTIONS = (
 
 FORMULA_OPTIONS = (
     choice("--format", "sql|latex", "Print only the formula, in this language."),
-    option("--dialect", "NAME", "The database that --format sql is for (default sqlite)."),
+    option("--dialect", "NAME", "For SQL: sqlite (default), postgres, duckdb, mysql, sqlserver, bigquery, snowflake."),
 )
 
 SOURCE_OPTIONS = (

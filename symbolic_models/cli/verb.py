@@ -4,6 +4,7 @@ A command's module imports nothing heavy, since `--help` loads them all.
 """
 
 import inspect
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -13,9 +14,10 @@ from click.core import ParameterSource
 
 import symbolic_models
 from symbolic_models.base.errors import InputError
-from symbolic_models.base.progress import listening
 from symbolic_models.cli.options import ANSWER_OPTIONS, FORMULA_OPTIONS, SOURCE_OPTIONS
 from symbolic_models.cli.terminal import Terminal, print_result
+
+_NEGATIVE_TERM = re.compile(r"-[^-].*[\s<>=]")
 
 
 class Verb(click.Command):
@@ -24,6 +26,8 @@ class Verb(click.Command):
     Only the `options` that the user gives are passed on, so each default is written once, in the function.
     A verb whose answer holds no formula has `formulas=False`, and so has no `--format`.
     """
+
+    allow_extra_args = True  # so that `invoke` can say what they probably are
 
     def __init__(
         self,
@@ -45,6 +49,10 @@ class Verb(click.Command):
         every_option = [option for section in self.sections.values() for option in section]
         super().__init__(name, params=[*self.arguments, *every_option], help=inspect.cleandoc(help))
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        # A formula may start with a minus, as no option has a space in its name. A leading space hides it from click.
+        return super().parse_args(ctx, [f" {word}" if _NEGATIVE_TERM.match(word) else word for word in args])
+
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Examples"):
             for example in self.examples:
@@ -55,12 +63,16 @@ class Verb(click.Command):
                     formatter.write_dl(records)
 
     def invoke(self, ctx: click.Context) -> int:
+        if ctx.args:
+            hint = "put a formula in single quotes, so that the shell passes it on whole"
+            raise InputError(f"there are too many arguments, from `{ctx.args[0]}` on", hint=hint)
         given = {k: v for k, v in ctx.params.items() if ctx.get_parameter_source(k) is ParameterSource.COMMANDLINE}
         positional = [given.pop(argument.name) for argument in self.arguments if argument.name in given]
         as_json = given.pop("json", False)
         try:
-            with Terminal() as terminal, listening(terminal):
-                result = getattr(symbolic_models, str(self.name))(*positional, **_with_lists(given))
+            with Terminal() as terminal:
+                function = getattr(symbolic_models, str(self.name))
+                result = function(*positional, **_with_lists(given), listener=terminal)
         except InputError:
             self._check_order(positional)
             raise
