@@ -14,7 +14,6 @@ from symbolic_models.formula.folding import fold_conditions
 from symbolic_models.formula.nodes import And, Call, Iff, Implies, Listing, Name, Node, Not, Or, Statement, Xor
 from symbolic_models.formula.printing import is_chain, to_text
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
-from symbolic_models.language.scopes import reached_names
 from symbolic_models.universe.protocol import Dataset
 
 if TYPE_CHECKING:
@@ -50,6 +49,9 @@ def formula_graph(kb: KnowledgeBase, answers: Mapping[str, Node], sets: bool = F
     graph = nx.DiGraph(noun=kb.universe.noun, narrow="ask for fewer or shorter answers with --limit or --max-size")
     wholes: list[tuple[str, Sequence[_Part]]] = []
     for title, root in roots.items():
+        _count(kb, root, counts)
+        if counts[root] is None:
+            kb.extension(root)  # raises the cause, which only a part may be excused
         graph.add_node(f"answer: {title}", **attributes(root) | {"kind": "answer", "title": title})
         graph.nodes[f"answer: {title}"].pop("detail", None)
         # An answer is its own formula's node, unless that has a name or is also a part of something else.
@@ -73,7 +75,7 @@ def _parts_of_all(kb: KnowledgeBase, roots: Sequence[Node]) -> dict[_Part, Seque
     grid = kb.universe.grid[:1] if kb.universe.grid else ()
 
     def used_by(leaf: Node) -> list[_Part]:
-        names = dict.fromkeys(reached_names(leaf, kb.meaning.uses, stop_at=stops))
+        names = kb.meaning.names_in(leaf, stop_at=stops)
         is_feature = {name: name in grid or (name in kb.features and not _is_named(kb, Name(name))) for name in names}
         return [name if is_feature[name] else Name(name) for name in names if name in stops or name in grid]
 

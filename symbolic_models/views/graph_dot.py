@@ -31,6 +31,8 @@ def to_dot(graph: nx.Graph) -> str:
         *(f"{name} [{_node(box_of(graph, node))}]" for node, name in names.items()),
         *(f"{names[a]} {arrow} {names[b]} [{_edge(data, heaviest)}]" for a, b, data in graph.edges(data=True)),
     ]
+    if len(answers := [names[node] for node, kind in graph.nodes(data="kind") if kind == "answer"]) > 1:
+        lines.append(f"{{rank=same; {' '.join(answers)}}}")
     return "\n  ".join(lines) + "\n}\n"
 
 

@@ -16,12 +16,14 @@ if TYPE_CHECKING:
     import networkx as nx
 
 LINE_WIDTH = 34
-MOST_LINES = 5
+ANSWER_WIDTH = 60
+MOST_LINES = 6
 WIDEST_ROW = 7  # boxes side by side; a wider graph is drawn from left to right
 INK, FAINT_INK, EDGE = "#1b2733", "#55626f", "#8593a0"
 
 # Control characters, and what XML cannot hold.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_BEFORE_CONNECTIVE = re.compile(r" (?=(?:and|or|xor|implies|iff|for|[∩∪⊕→↔≡⊆≈]) )")
 
 
 @dataclass(frozen=True)
@@ -60,12 +62,23 @@ def visible(text: object) -> str:
 
 
 def wrapped(text: object, width: int = LINE_WIDTH) -> list[str]:
-    """A few lines of about equal length; what does not fit ends in an ellipsis."""
-    whole = visible(text)[: 2 * width * MOST_LINES]
-    lines = textwrap.wrap(whole, width, max_lines=MOST_LINES, placeholder=" …", break_on_hyphens=False)
-    longest_word = max(map(len, whole.split()), default=0)
+    """A few lines that start at connectives where they can. What does not fit ends in an ellipsis."""
+    lines: list[str] = []
+    for piece in _BEFORE_CONNECTIVE.split(visible(text)[: 2 * width * MOST_LINES]):
+        # A piece that opens a bracket starts a line, or it would seem to belong with the piece before.
+        joins = lines and len(lines[-1]) + len(piece) < width and piece.count("(") <= piece.count(")")
+        if joins or (lines and len(str(text)) <= width):
+            lines[-1] += f" {piece}"
+        else:
+            lines += _even_lines(piece, width)
+    return lines if len(lines) <= MOST_LINES else [*lines[: MOST_LINES - 1], f"{lines[MOST_LINES - 1]} …"]
+
+
+def _even_lines(text: str, width: int) -> list[str]:
+    lines = textwrap.wrap(text, width, break_on_hyphens=False)
+    longest_word = max(map(len, text.split()), default=0)
     for narrower in range(max(longest_word, width // 2), width) if len(lines) > 1 else ():
-        if len(even := textwrap.wrap(whole, narrower, break_on_hyphens=False)) == len(lines):
+        if len(even := textwrap.wrap(text, narrower, break_on_hyphens=False)) == len(lines):
             return even
     return lines
 
@@ -76,12 +89,13 @@ def box_of(graph: nx.Graph, node: Hashable) -> Box:
     if data.get("count") is not None:
         small.append(visible(counted(data["count"], graph.graph.get("noun", "element"))))
     kind = data["kind"] if data.get("kind") in STYLES else "formula"
-    return Box(kind, wrapped(data.get("title") or ""), wrapped(data.get("label", node)), small)
+    width = ANSWER_WIDTH if kind == "answer" else LINE_WIDTH
+    return Box(kind, wrapped(data.get("title") or "", width), wrapped(data.get("label", node), width), small)
 
 
 def captions(graph: nx.Graph) -> list[str]:
-    """The lines under a picture."""
-    return wrapped(graph.graph.get("note") or "", 3 * LINE_WIDTH)
+    """The note that stands above a picture, in lines."""
+    return textwrap.wrap(visible(graph.graph.get("note") or ""), 3 * LINE_WIDTH, break_on_hyphens=False)
 
 
 def direction_of(graph: nx.Graph) -> str:

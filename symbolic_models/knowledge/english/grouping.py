@@ -27,12 +27,13 @@ def disjunction(claims: Sequence[Claim]) -> Claim:
 def implication(premise: Claim, conclusion: Claim) -> Claim:
     condition, result = phrase(premise.yes), phrase(conclusion.yes)
     text = f"if {condition.within(Level.SEMICOLON).text}, then {_last(result).text}"
-    return Claim(Phrase(text, max(Level.COMMA, result.level), open=True), group("and", [premise.yes, conclusion.no]))
+    return Claim(Phrase(text, max(Level.WORD, result.level), open=True), group("and", [premise.yes, conclusion.no]))
 
 
 def equivalence(left: Claim, right: Claim) -> Claim:
     sides = [phrase(left.yes), phrase(right.yes)]
-    joint = " if and only if " if all(side.level == Level.CLAUSE for side in sides) else ", if and only if "
+    is_brief = all(side.level == Level.CLAUSE or side.subject is not None for side in sides)
+    joint = " if and only if " if is_brief else ", if and only if "
     text = f"{sides[0].within(Level.WORD).text}{joint}{_last(sides[1], Level.WORD).text}"
     if all(isinstance(side.yes, Clause) and not side.yes.denied for side in (left, right)) and left != right:
         one = Phrase(f"{phrase(group('or', [left.yes, right.yes])).text}, but not both", _ALWAYS_BRACKETED)

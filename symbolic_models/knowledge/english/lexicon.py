@@ -3,15 +3,25 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from symbolic_models.base.columns import Kind
 from symbolic_models.formula.nodes import Listing, Literal, Node, Quantifier, Range
-from symbolic_models.knowledge.english.predicates import CONNECTIVE, DENIAL, tidied
-from symbolic_models.knowledge.english.words import ends_in_s, is_plain, readings, value_words, with_article, without_s
+from symbolic_models.knowledge.english.predicates import CONNECTIVE, DENIAL, tidied, with_verb
+from symbolic_models.knowledge.english.words import (
+    NEGATIVE,
+    ends_in_s,
+    is_plain,
+    readings,
+    value_words,
+    with_article,
+    without_s,
+)
 from symbolic_models.language.declarations import Definition, FeatureDefinition
 
 if TYPE_CHECKING:
@@ -19,13 +29,13 @@ if TYPE_CHECKING:
 
 _PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
 _VERB_NAME = re.compile(r"(?:is|has|can)[_ ]\w")
-_NEGATIVE = re.compile(r"\b(?:not|no|neither|cannot)\b")
 _UNSTRESSED = re.compile(rf"^{DENIAL}|(?<!\S)(?:not|no|neither|both|either|does|an?|at least one) |(?<=^can)not")
-# How the sentences that are made from comparisons and quantifiers begin, once `gist` has been at them.
-_LIKE_A_COMPARISON = re.compile(
-    r"(?:i (?:above|below|at least|at most|between|divisible by|missing|an? integer|among|-?[\d.]+(?: |$))"
-    r"|equal |satisfy |there |for every |if )"
+# The gists of what is said without a gloss: fixed wordings, and comparisons with something that looks like a term.
+_STOCK = re.compile(
+    r"(?:is (?:missing|among the)|satisfy|there (?:is|are)|for every|if|cell)\b|is -?[\d.]+(?:$|,| or )"
 )
+_COMPARISON = re.compile(r"(?:is (?:integer )?(?:above|below|at least|at most|between|divisible by|in)|equal) (.+)")
+_TERM = re.compile(r'[-\d("`?]|\w$|the [\w ]+ (?:of|from) ')
 
 
 @dataclass(frozen=True)
@@ -45,16 +55,18 @@ class Lexicon:
         """Whether this filled-in gloss is also what other models say, alone, negated or in a list."""
         whole, *beginnings = _gists(gloss)
         rivals = [other for other in self._with_gist(whole) if other != name]
-        if not _NEGATIVE.search(gloss):
-            rivals = [other for other in rivals if not _NEGATIVE.search(self.glosses[other])]
+        if not NEGATIVE.search(gloss):
+            rivals = [other for other in rivals if not NEGATIVE.search(self.glosses[other])]
         return bool(rivals) or any(any(self._with_gist(beginning)) for beginning in beginnings)
 
     def is_like_a_comparison(self, gloss: str) -> bool:
         """Whether a formula with no gloss in it could get the same words."""
-        if _LIKE_A_COMPARISON.match(gist(gloss)):
-            return True
-        about = re.match(r"(.+?) (?:is|equals) |is (?:not )?in (.+?)(?:$|,| and | or )", gloss)
-        return about is not None and (about[1] or about[2]) in self._spoken
+        words = gist(gloss)
+        if (compared := _COMPARISON.match(words)) is not None:
+            first_words = accumulate(re.split(r"(?=[ ,])", compared[1]))
+            return bool(_TERM.match(compared[1])) or not self._spoken.isdisjoint(first_words)
+        about = re.match(r"(.+?) (?:is|are|equals|does not equal) ", gloss)
+        return bool(_STOCK.match(words)) or (about is not None and about[1] in self._spoken)
 
     def _with_gist(self, words: str) -> Iterator[str]:
         yield from self._by_gist.get(words, ())
@@ -90,9 +102,9 @@ def _gathered(kb: KnowledgeBase) -> Lexicon:
         if isinstance(declared, FeatureDefinition) and not gloss.startswith(("is ", "has ")):
             nouns[name] = _feature_noun(declared, gloss, names[name])
         elif gloss:
-            glosses[name] = gloss
-    taken = list(nouns.values())
-    names |= {name: noun for name, noun in nouns.items() if taken.count(noun) == 1}
+            glosses[name] = with_verb(gloss)
+    uses = Counter(nouns.values())
+    names |= {name: noun for name, noun in nouns.items() if uses[noun] == 1}
 
     by_gist: dict[str, list[str]] = {}
     templates = {}
@@ -102,16 +114,15 @@ def _gathered(kb: KnowledgeBase) -> Lexicon:
             templates[name] = _template(family, gloss)
         else:
             by_gist.setdefault(gist(gloss), []).append(name)
-    return Lexicon(subject, names, glosses, with_gaps, by_gist, templates, frozenset(names.values()))
+    return Lexicon(subject, names, glosses, with_gaps, by_gist, templates, frozenset({*names, *names.values()}))
 
 
 def _feature_noun(feature: FeatureDefinition, gloss: str, name: str) -> str:
-    if feature.parameters:
-        return name
-    if gloss.startswith("the ") and is_plain(gloss[4:]):
+    if gloss.startswith("the ") and is_plain(gloss[4:]) and not feature.parameters:
         return gloss
     counts = isinstance(feature.body, Quantifier) and feature.body.kind == "count"
-    return f"the number of {name}" if counts and ends_in_s(name.rpartition(" ")[2]) else name
+    noun = name.rpartition(" ")[2]
+    return f"the number of {name}" if counts and (ends_in_s(noun) or noun in ("children", "people")) else name
 
 
 def filled(gloss: str, arguments: Mapping[str, str]) -> str:
@@ -136,8 +147,8 @@ def tells_apart(gloss: str, parameters: Sequence[str]) -> bool:
 
 def gist(gloss: str) -> str:
     """A gloss without the words that negation and listing add or take away."""
-    verb, space, rest = _UNSTRESSED.sub("", gloss).partition(" ")
-    return without_s(verb) + space + rest if space else f"i {verb}" if not ends_in_s(verb) else without_s(verb)
+    verb, space, rest = _UNSTRESSED.sub("", gloss).replace(" nor ", " or ").partition(" ")
+    return (without_s(verb) if ends_in_s(verb) else verb) + space + rest
 
 
 def _gists(gloss: str) -> list[str]:

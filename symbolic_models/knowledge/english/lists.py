@@ -33,7 +33,7 @@ def _sharing_a_value(word: str, clauses: Sequence[Clause]) -> Phrase:
 
 def _sharing_a_subject(word: str, parts: Sequence[Clause | Phrase]) -> list[Phrase]:
     runs: dict[Hashable, list[Clause]] = {}
-    for clause in sorted((part for part in parts if isinstance(part, Clause)), key=lambda clause: clause.role):
+    for clause in (part for part in parts if isinstance(part, Clause)):
         shares_verb = clause.stem or (clause.verb in ("is", "has") and clause.tail)
         # Denied values make a list of their own: "not a, b or above 3" would leave the reach of "not" in doubt.
         key = (clause.verb, clause.denied, clause.stem, clause.denied and clause.role is Role.VALUE)
@@ -44,6 +44,9 @@ def _sharing_a_subject(word: str, parts: Sequence[Clause | Phrase]) -> list[Phra
 
 def _run(word: str, clauses: Sequence[Clause]) -> list[Phrase]:
     """Clauses that differ only in their tails."""
+    # From low to high, both inside a range and outside it: "above 2 and below 5", "below 2 or above 5".
+    outside = {Role.UPPER_BOUND: Role.LOWER_BOUND, Role.LOWER_BOUND: Role.UPPER_BOUND} if word == "or" else {}
+    clauses = sorted(clauses, key=lambda clause: outside.get(clause.role, clause.role))
     first, tails = clauses[0], [clause.tail for clause in clauses]
     if len(clauses) > 1 and (predicate := _denials(word, first, tails) if first.denied else _list(word, first, tails)):
         return [Phrase(f"{first.subject} {predicate}", Level.WORD, first.subject)]
@@ -51,9 +54,9 @@ def _run(word: str, clauses: Sequence[Clause]) -> list[Phrase]:
 
 
 def _list(word: str, first: Clause, tails: Sequence[str]) -> str | None:
-    if first.verb.startswith("does not") or (word == "or" and any(tail.startswith("no ") for tail in tails)):
+    if word == "or" and first.verb == "has" and any(tail.startswith("no ") for tail in tails):
         return None  # "has no row or a column" sounds like a denial of both
-    if first.verb == "has" and tails[0].startswith("no ") and not all(tail.startswith("no ") for tail in tails):
+    if first.verb == "has":
         tails = sorted(tails, key=lambda tail: tail.startswith("no "))
     if word == "and" and len(tails) == 2 and tails[0].startswith("at least ") and tails[1].startswith("at most "):
         low, high = tails[0].removeprefix("at least "), tails[1].removeprefix("at most ")

@@ -29,8 +29,9 @@ def is_condition(kb: KnowledgeBase, name: str) -> bool:
 def feature(kb: KnowledgeBase, name: str, arguments: Sequence[Term] = ()) -> Term:
     words = lexicon_of(kb).names.get(name, name)
     if arguments:
-        return applied(f"the {words}", arguments, Gaps.UNKNOWN)
-    return Term(words, _gaps(kb, name), is_date=kb.features.get(name) is Kind.DATE)
+        return applied(f"the {words.removeprefix('the ')}", arguments, Gaps.UNKNOWN)
+    is_date = kb.features.get(name) is Kind.DATE
+    return Term(words, _gaps(kb, name), is_date=is_date, operator="of" if words.startswith("the ") else None)
 
 
 def attribute(kb: KnowledgeBase, name: str, owner: Term, is_element: bool) -> Term:
@@ -52,7 +53,7 @@ def condition(
         gloss = None  # it is worded for the element that is being tested
     if gloss is None:
         if _is_set(kb, name) or name in kb.datasets:
-            return being(subject, value_words(name), stem="in")
+            return being(subject, quoted(name) if " " in name else value_words(name), stem="in")
         return satisfying(subject, _title(name, arguments))
     claim = sentence_claim(gloss) if is_sentence(gloss) else predicate_claim(subject, gloss)
     if meaning is not None and phrase(meaning.yes).text == phrase(claim.yes).text:
@@ -64,22 +65,40 @@ def condition(
 
 def relation(kb: KnowledgeBase, name: str, arguments: Sequence[Term]) -> Claim:
     lexicon = lexicon_of(kb)
-    template = lexicon.glosses.get(name)
-    if template is not None and "{" in template:
+    template, subject = lexicon.glosses.get(name, ""), arguments[0].inner
+    if "{" in template:
         gloss = _gloss(kb, name, arguments) or ""
-        subject = arguments[0].inner
-        starts_with_subject = template.startswith("{") and gloss.startswith(f"{subject} ")
-        claim = predicate_claim(subject, gloss[len(subject) + 1 :]) if starts_with_subject else sentence_claim(gloss)
+        has_subject = template.startswith("{") and gloss.startswith(f"{subject} ")
+        if has_subject:
+            claim = predicate_claim(subject, _reflexive(subject, gloss.removeprefix(f"{subject} ")))
+        else:
+            claim = sentence_claim(gloss)
         is_distinct = _is_distinct(kb, name, gloss)
+    elif len(arguments) != 2:
+        return satisfying(subject if len(arguments) == 1 else tupled(arguments).text, quoted(name))
+    elif (verb := _verb_of(kb, name)) is None:
+        other = _reflexive(subject, f" {arguments[1].inner}").lstrip()
+        return being(subject, other, stem=f"in the {quoted(name)} relation to")
     else:
-        verb = template or name.replace("_", " ")
-        first = verb.partition(" ")[0]
-        if len(arguments) != 2 or not (first == "is" or ends_in_s(first)) or not is_plain(verb.removeprefix("is ")):
-            return satisfying(arguments[0].inner if len(arguments) == 1 else tupled(arguments).text, quoted(name))
-        claim = predicate_claim(arguments[0].inner, f"{verb} {arguments[1].inner}")
-        gloss = f"{verb} {arguments[1].inner}"
-        is_distinct = sum(lexicon.glosses.get(other, other.replace("_", " ")) == verb for other in kb.relations) == 1
+        gloss = _reflexive(subject, f"{verb} {arguments[1].inner}")
+        claim = predicate_claim(subject, gloss)
+        is_distinct = [_verb_of(kb, other) for other in kb.relations].count(verb) == 1
     return claim if is_distinct and not lexicon.is_like_a_comparison(gloss) else _attributed(claim, quoted(name))
+
+
+def _verb_of(kb: KnowledgeBase, relation: str) -> str | None:
+    """What stands between the two sides: "shades", "is next to"."""
+    words = lexicon_of(kb).glosses.get(relation, relation.replace("_", " "))
+    first = words.partition(" ")[0]
+    if not is_plain(words.removeprefix("is ")):
+        return None
+    if first == "is" or ends_in_s(first):
+        return words
+    return f"is {words}" if words.endswith((" of", " to", " than", " by", " with")) else None
+
+
+def _reflexive(subject: str, predicate: str) -> str:
+    return predicate.removesuffix(subject) + "itself" if predicate.endswith(f" {subject}") else predicate
 
 
 def _gloss(kb: KnowledgeBase, name: str, arguments: Sequence[Term]) -> str | None:

@@ -9,6 +9,7 @@ from symbolic_models.formula.fold import fold, operands, substitute, walk
 from symbolic_models.formula.nodes import (
     TRUE,
     And,
+    Attribute,
     Call,
     Every,
     Listing,
@@ -17,6 +18,7 @@ from symbolic_models.formula.nodes import (
     Node,
     Quantifier,
     Range,
+    Self,
     Variable,
     join,
 )
@@ -31,7 +33,10 @@ MOST_LEVELS_SPELT_OUT = 4
 
 
 def prepared(kb: KnowledgeBase, lexicon: Lexicon, formula: Node) -> Node:
-    return _with_variables(lexicon, _spelt_out(kb, lexicon, formula))
+    bound = _with_variables(lexicon, _spelt_out(kb, lexicon, formula))
+    # Beside "the height of p", a bare "height" would not say whose it is.
+    of_others = {node.name for node in walk(bound) if isinstance(node, Attribute) and node.name in kb.features}
+    return substitute(bound, {Name(name): Attribute(Self(), name) for name in of_others if name != lexicon.subject})
 
 
 def _spelt_out(kb: KnowledgeBase, lexicon: Lexicon, formula: Node) -> Node:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from symbolic_models.knowledge.english.clauses import Claim, Clause, Level, Part, Phrase
 from symbolic_models.knowledge.english.grouping import conjunction, implication, phrase
 from symbolic_models.knowledge.english.terms import Gaps, Term
-from symbolic_models.knowledge.english.words import with_article
+from symbolic_models.knowledge.english.words import NEGATIVE, with_article
 
 _AMOUNTS = {
     "==": ("exactly", None),
@@ -53,10 +53,10 @@ class Count(Term):
 def existence(binding: Binding, conditions: list[Claim]) -> Claim:
     body = conjunction(conditions) if conditions else None
     if body is not None and (predicate := binding.predicate(body.yes)):
-        is_negative = re.search(r"\b(?:not|no|cannot)\b", predicate) and binding.predicate(body.no)
+        is_negative = NEGATIVE.search(predicate) and binding.predicate(body.no)
         none = f"every {binding.noun} {binding.predicate(body.no)}" if is_negative else f"no {binding.noun} {predicate}"
         return Claim(Phrase(f"some {binding.noun} {predicate}"), Phrase(none))
-    yes = body and body.yes
+    yes = body.yes if body else None
     return Claim(
         _such_that(f"there is {with_article(binding.one)}", yes), _such_that(f"there is no {binding.one}", yes)
     )
@@ -64,14 +64,13 @@ def existence(binding: Binding, conditions: list[Claim]) -> Claim:
 
 def universality(binding: Binding, condition: Claim | None, body: Claim) -> Claim:
     exception = existence(binding, [*filter(None, [condition]), body.opposite()])
-    if condition is None and binding.predicate(body.no):
-        return exception.opposite()
+    if condition is None and (predicate := binding.predicate(body.yes)):
+        every = Claim(Phrase(f"every {binding.noun} {predicate}"), exception.yes)
+        return exception.opposite() if NEGATIVE.search(predicate) else every
     if condition is None and isinstance(body.yes, Clause) and not body.yes.denied:
         return Claim(Phrase(f"{phrase(body.yes).text} for every {binding.one}", Level.WORD), exception.yes)
     said = phrase((body if condition is None else implication(condition, body)).yes)
-    return Claim(
-        Phrase(f"for every {binding.one}, {said.text}", max(said.level, Level.COMMA), open=True), exception.yes
-    )
+    return Claim(Phrase(f"for every {binding.one}, {said.text}", max(said.level, Level.WORD), open=True), exception.yes)
 
 
 def count(binding: Binding, conditions: list[Claim]) -> Count:
@@ -84,7 +83,7 @@ def count(binding: Binding, conditions: list[Claim]) -> Count:
 def total(binding: Binding, condition: Claim | None, term: Term) -> Term:
     lead = f"the sum of {term.inner} over all {binding.many}"
     gaps = Gaps.NONE if term.gaps is Gaps.NONE else Gaps.UNKNOWN
-    return Term(f"({_such_that(lead, condition and condition.yes).text})", gaps)
+    return Term(f"({_such_that(lead, condition.yes if condition else None).text})", gaps)
 
 
 def counted_claim(operator: str, counting: Count, number: int, literally: Claim) -> Claim:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from symbolic_models.base.columns import Kind
 from symbolic_models.formula import nodes as n
 from symbolic_models.formula.fold import fold, walk
+from symbolic_models.formula.folding import MIRRORED
 from symbolic_models.knowledge.english import grouping, named, quantifiers, terms
 from symbolic_models.knowledge.english.clauses import Claim, Level, Phrase, Role, being
 from symbolic_models.knowledge.english.lexicon import lexicon_of
@@ -48,9 +49,9 @@ def _parts(kb: KnowledgeBase, node: n.Node) -> Sequence[n.Node]:
             return indices
         case n.Name(name) | n.Call(name) if name in kb.models and name in lexicon_of(kb).glosses:
             # A gloss that sounds like a comparison is trusted only if the definition is that very comparison.
-            body = kb.definition(node)
-            if isinstance(body, n.Compare) and not any(isinstance(part, n.Quantifier) for part in walk(body)):
-                return (*node.children, body)
+            meaning = kb.definition(node)
+            if isinstance(meaning, n.Compare) and not any(isinstance(part, n.Quantifier) for part in walk(meaning)):
+                return (*node.children, meaning)
     return node.children
 
 
@@ -132,7 +133,7 @@ def _named(kb: KnowledgeBase, name: str, given: Sequence[Said], definition: Sequ
 
 def _comparison(operator: str, left: Said, right: Said) -> Claim:
     if isinstance(right, quantifiers.Count) or (isinstance(right, Claim) and isinstance(left, Term)):
-        operator, left, right = terms.MIRRORED[operator], right, left
+        operator, left, right = MIRRORED[operator], right, left
     if isinstance(left, Claim) and operator == "==":
         if isinstance(right, Claim):
             return grouping.equivalence(left, right)

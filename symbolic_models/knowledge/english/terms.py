@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from symbolic_models.base.columns import Value
+from symbolic_models.formula.folding import MIRRORED
 from symbolic_models.knowledge.english.clauses import Claim, Clause, Role, being
 from symbolic_models.knowledge.english.grouping import group, phrase
 from symbolic_models.knowledge.english.words import quoted, value_words
 
 _OPERATORS = {"+": "plus", "-": "minus", "*": "times", "/": "divided by", "%": "modulo", "**": "to the power"}
-_POWERS = {2: "squared", 3: "cubed"}
+_POWERS = {"2": "squared", "3": "cubed"}
 _FUNCTIONS = {
     "abs": "the absolute value",
     "min": "the minimum",
@@ -24,7 +25,6 @@ _FUNCTIONS = {
 _ORDER = {">": "above", ">=": "at least", "<": "below", "<=": "at most"}
 _ORDER_IN_TIME = {">": "after", ">=": "on or after", "<": "before", "<=": "on or before"}
 _OPPOSITE = {">": "<=", ">=": "<", "<": ">=", "<=": ">"}
-MIRRORED = {">": "<", ">=": "<=", "<": ">", "<=": ">=", "==": "=="}
 
 
 class Gaps(Enum):
@@ -62,8 +62,8 @@ def arithmetic(operator: str, left: Term, right: Term) -> Term:
     """A compound operand is bracketed, since words have no precedence; only a chain of + and -, or of *, is not."""
     chained = {operator, left.operator} <= {"+", "-"} or operator == left.operator == "*"
     first = left.text if chained else left.inner
-    if operator == "**" and right.value in _POWERS:
-        text = f"{first} {_POWERS[right.value]}"
+    if operator == "**" and right.text in _POWERS:
+        text = f"{first} {_POWERS[right.text]}"
     elif operator == "//":
         text = f"the floor of ({first} divided by {right.inner})"
     else:

@@ -13,6 +13,7 @@ _GRAMMAR = re.compile(
     r"|below|between|least|most|divisible|plus|minus|times|divided|modulo|squared|cubed|such)(?:$|[ )])"
     r"|^(?:the|there|for|in|all|every|some|no|exactly|among) "
 )
+NEGATIVE = re.compile(r"\b(?:not|no|neither|cannot)\b")
 _WORD = r"\w(?:[\w\-/%+'&.]*[\w%+])?"
 _PLAIN = re.compile(rf"{_WORD}(?: {_WORD})*(?: \({_WORD}(?: {_WORD})*\))?")
 _NUMERAL = re.compile(r"[\d.]+(?:e[-+]?\d+)?|\d{4}-\d\d-\d\d.*|inf|nan")
@@ -42,8 +43,8 @@ def name_words(name: str) -> str:
 
 
 def readings(names: Iterable[str]) -> dict[str, str]:
-    """Each name with spaces for its underscores, unless that would make it odd, or the same as another."""
-    spaced = {name: name.replace("_", " ") for name in names}
+    """Each name with spaces for its underscores and hyphens, unless that would make it odd, or the same as another."""
+    spaced = {name: re.sub("_|(?<=[a-z])-(?=[a-z])", " ", name).removesuffix("?") for name in names}
     uses = Counter(spaced.values())
     return {name: words if uses[words] == 1 and is_plain(words) else name_words(name) for name, words in spaced.items()}
 
@@ -55,7 +56,7 @@ def with_article(noun: str) -> str:
 
 def ends_in_s(word: str) -> bool:
     """Whether this looks like a plural noun or a verb in the third person, as `rows` does and `famous` does not."""
-    return bool(re.fullmatch(r"[a-z-]{2,}s", word)) and not word.endswith(("ss", "us", "is"))
+    return bool(re.fullmatch(r"[a-z-]{2,}s", word)) and not word.endswith(("ss", "us", "is")) and word != "its"
 
 
 def without_s(word: str) -> str:
