@@ -22,7 +22,8 @@ _OURS = "symbolic_models"
 
 @dataclass(frozen=True, eq=False)
 class Cells:
-    frame: pl.DataFrame
+    frame: pl.DataFrame  # see `by_position`
+    names: tuple[str, ...]
     name: str = ""
     notes: tuple[str, ...] = ()
     all_text: bool = False  # the source does not say which of its columns are text
@@ -60,6 +61,11 @@ def distinct_names(names: Iterable[str], noun: str = "column") -> tuple[list[str
         copies.setdefault(name, 1)
         result.append(new)
     return result, (f"some names are empty or repeated, so {listed(changes, most=3)}",) if changes else ()
+
+
+def by_position(columns: Iterable[pl.Series]) -> pl.DataFrame:
+    """Columns called "0", "1" and so on. polars would take a name such as "*" or "^a$" for a pattern."""
+    return pl.DataFrame([series.alias(str(at)) for at, series in enumerate(columns)])
 
 
 def coded(frame: pl.LazyFrame) -> pl.LazyFrame:

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from symbolic_models.base.errors import InputError
 from symbolic_models.readers.cells import Cells
-from symbolic_models.readers.layout import Grid, find_table
+from symbolic_models.readers.grid import Grid
+from symbolic_models.readers.layout import find_table
 from symbolic_models.readers.options import ReadOptions
 
 _SEPARATORS = "\t;,|"

@@ -1,4 +1,4 @@
-"""The files that hold set families: GMT, Burmeister's contexts and JSON."""
+"""The files that hold set families: GMT, Burmeister's contexts and JSON, which may hold rows too."""
 
 import json
 import re
@@ -20,7 +20,7 @@ from symbolic_models.readers.text import unquoted
 def read_gmt(text: str, name: str) -> SetFamily:
     """A line is a name, a description and the members, with tabs between."""
     sets: dict[tuple[str, frozenset[str]], str] = {}
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(text.replace("\u00a0", " ").split("\n"), 1):
         if not line.strip(PADDING) or (line.startswith("#") and "\t" not in line.rstrip()):
             continue
         fields = [field.strip(PADDING) for field in line.split("\t")]
@@ -81,7 +81,9 @@ def _tidy(value: Any) -> Any:
     if isinstance(value, list):
         return [item if isinstance(item, list) else _tidy(item) for item in value]
     if isinstance(value, str):  # an escape may spell a decomposed accent, or half a character
-        return unicodedata.normalize("NFC", value.encode(errors="replace").decode()).strip(PADDING)
+        return (
+            unicodedata.normalize("NFC", value.encode(errors="replace").decode()).replace("\u00a0", " ").strip(PADDING)
+        )
     return value
 
 
@@ -89,15 +91,24 @@ def read_json(text: str, name: str) -> SetFamily | Cells:
     """An object of lists is a family, and a list of objects is a table."""
     if not text.strip():
         raise InputError(f"{name} is empty")
-    try:
-        content = json.loads(text, object_pairs_hook=_Pairs, strict=False)
-    except json.JSONDecodeError as error:
-        span = Span(SourceText(text, name), error.pos, error.pos + 1)
-        raise InputError(f"this is not JSON: {error.msg[0].lower()}{error.msg[1:].removesuffix(' at')}", span) from None
-    except (RecursionError, ValueError):
-        raise InputError(f"{name} nests too deeply, or has a number that is too long") from None
+    content = _parsed(SourceText(text, name), 0, len(text))
     if isinstance(content, _Pairs):
         return family_of_mapping(content.pairs, name)
     if isinstance(content, list) and content and all(isinstance(row, dict) for row in content):
         return rows_cells(content, name)
     raise InputError(f"{name} holds no sets", hint='write an object of lists, such as {"small": ["a", "b"]}')
+
+
+def read_json_lines(text: str, name: str) -> Cells:
+    source = SourceText(text, name)
+    return rows_cells([_parsed(source, *line.span()) for line in re.finditer(r"\S.*", text)], name)
+
+
+def _parsed(source: SourceText, start: int, end: int) -> Any:
+    try:
+        return json.loads(source.text[start:end], object_pairs_hook=_Pairs, strict=False)
+    except json.JSONDecodeError as error:
+        cause = error.msg[0].lower() + error.msg[1:].removesuffix(" at")
+        raise InputError(f"this is not JSON: {cause}", Span(source, start + error.pos, start + error.pos + 1)) from None
+    except (RecursionError, ValueError):
+        raise InputError(f"{source.name} nests too deeply, or has a number that is too long") from None

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from symbolic_models.base.columns import Column, Kind, Table
 from symbolic_models.base.errors import InputError
-from symbolic_models.readers.cells import Cells, coded, distinct_names
+from symbolic_models.readers.cells import Cells, by_position, coded, distinct_names
 
 _BLOCK_ROWS = 1024
 
@@ -22,14 +22,17 @@ _BLOCK_ROWS = 1024
 def read_parquet(file: Path | bytes, name: str) -> Cells:
     """Text is coded while it streams in, so its strings are never all in memory."""
     try:
-        frame = coded(pl.scan_parquet(file, glob=False, hive_partitioning=False)).collect(engine="streaming")
+        scan = pl.scan_parquet(file, glob=False)
+        names = scan.collect_schema().names()
+        frame = coded(scan.rename({key: str(at) for at, key in enumerate(names)})).collect(engine="streaming")
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
         raise InputError(f"{name} cannot be read as Parquet: {str(error).splitlines()[0]}") from None
     # pandas stores an index that has no name under this one.
-    index = frame.schema.get("__index_level_0__")
-    if index is not None and index.is_integer():
-        frame = frame.drop("__index_level_0__")
-    return _cells((("index" if s.name == "__index_level_0__" else s.name, s) for s in frame), name)
+    index = "__index_level_0__"
+    kept = (
+        (key, series) for key, series in zip(names, frame, strict=True) if key != index or not series.dtype.is_integer()
+    )
+    return _cells((("index" if key == index else key, series) for key, series in kept), name)
 
 
 def frame_cells(source: Any) -> Cells:
@@ -37,13 +40,13 @@ def frame_cells(source: Any) -> Cells:
     if pandas and isinstance(source, pandas.DataFrame | pandas.Series):
         return _from_pandas(source.to_frame() if source.ndim == 1 else source, pandas)
     if isinstance(source, pl.DataFrame | pl.LazyFrame | pl.Series):
-        frame = source.to_frame() if isinstance(source, pl.Series) else source.lazy().collect()
+        frame = source.collect() if isinstance(source, pl.LazyFrame) else source
+        frame = frame.to_frame() if isinstance(frame, pl.Series) else frame
         return _cells((s.name, _from_values(s.to_list()) if s.dtype == pl.Object else s) for s in frame)
     if isinstance(source, np.ndarray):
         if source.dtype.names and source.ndim == 1:
             return _cells((name, _from_array(source[name])) for name in source.dtype.names)
-        masked = isinstance(source, np.ma.MaskedArray)
-        columns = _columns(np.where(source.mask, None, source.data) if masked else source)  # type: ignore[call-overload]
+        columns = _columns(source if type(source) is np.ndarray else _unmasked(source))
         return _cells((f"x{at}", _from_array(column)) for at, column in enumerate(columns))
     if isinstance(source, list | tuple):
         return rows_cells(source)
@@ -79,8 +82,7 @@ def rows_cells(rows: Sequence[Any], name: str = "") -> Cells:
 def _cells(columns: Iterable[tuple[Any, pl.Series]], name: str = "", all_text: bool = False) -> Cells:
     pairs = list(columns)
     names, notes = distinct_names(_name(key) for key, _ in pairs)
-    frame = pl.DataFrame([series.alias(new) for new, (_, series) in zip(names, pairs, strict=True)])
-    return Cells(frame, name, notes, all_text)
+    return Cells(by_position(series for _, series in pairs), tuple(names), name, notes, all_text)
 
 
 def _name(key: Any) -> str:
@@ -92,13 +94,16 @@ def _columns(matrix: NDArray[Any]) -> NDArray[Any]:
     """A copy with each column in one piece, made in blocks that stay in the cache."""
     if matrix.ndim != 2:
         raise InputError(f"an array must have 2 dimensions, rows and columns, and this has {matrix.ndim}")
-    matrix = np.asarray(matrix)
     columns = np.empty(
         matrix.shape[::-1], matrix.dtype.newbyteorder("=") if matrix.dtype.kind in "iuf" else matrix.dtype
     )
     for start in range(0, len(matrix), _BLOCK_ROWS):
         columns[:, start : start + _BLOCK_ROWS] = matrix[start : start + _BLOCK_ROWS].T
     return columns
+
+
+def _unmasked(matrix: NDArray[Any]) -> NDArray[Any]:
+    return np.array(matrix.tolist(), object) if np.ma.is_masked(matrix) else np.asarray(matrix)
 
 
 def _from_pandas(frame: Any, pandas: Any) -> Cells:

@@ -9,7 +9,7 @@ from symbolic_models.base.bits import Mask
 from symbolic_models.base.columns import Column, Kind, Table
 from symbolic_models.base.deadline import check_deadline
 from symbolic_models.base.errors import InputError
-from symbolic_models.readers.cells import Cells, coded, is_coded
+from symbolic_models.readers.cells import Cells, by_position, coded, is_coded
 from symbolic_models.readers.dates import date_column
 from symbolic_models.readers.numbers import number_column
 from symbolic_models.readers.options import ReadOptions
@@ -25,17 +25,18 @@ def typed(cells: Cells, options: ReadOptions, like: Table | None = None) -> Tabl
     reading = Reading(cells, options, list(cells.notes))
     earlier = {name: column for name, column in (like.columns if like else {}).items() if _has_kind(column)}
     frame = _with_plain_numbers(reading, earlier) if cells.all_text else cells.frame
-    frame = pl.DataFrame([_simplified(series, earlier.get(series.name), reading) for series in frame])
+    named = zip(cells.names, frame, strict=True)
+    frame = by_position(_simplified(name, series, earlier.get(name), reading) for name, series in named)
     found: dict[str, Column | Doubt] = {}
-    for series in coded(frame.lazy()).collect():
+    for name, series in zip(cells.names, coded(frame.lazy()).collect(), strict=True):
         check_deadline()
-        before = earlier.get(series.name)
+        before = earlier.get(name)
         if is_coded(series.dtype):
-            found[series.name] = Spelled(series, reading, before).column()
+            found[name] = Spelled(name, series, reading, before).column()
         elif series.dtype.is_nested() or series.dtype in (pl.Binary, pl.Object):
-            reading.notes.append(f"column `{series.name}` was left out: it holds {series.dtype.base_type()} values")
+            reading.notes.append(f"column `{name}` was left out: it holds lists, records or raw bytes")
         else:
-            found[series.name] = _stored(series, options, before.kind if before else None)
+            found[name] = _stored(name, series, options, before.kind if before else None)
     columns = {name: column.settle(reading) if isinstance(column, Doubt) else column for name, column in found.items()}
     for name, column in columns.items():
         if name in earlier and (column.kind is Kind.DATE) != (earlier[name].kind is Kind.DATE):
@@ -63,20 +64,21 @@ def _with_plain_numbers(reading: Reading, earlier: Mapping[str, Column]) -> pl.D
     )
     plain, pointed, sure = (texts.select(check).row(0) for check in checks)
     numbers = []
-    for at, name in enumerate(texts.columns):
+    for at, key in enumerate(texts.columns):
+        name = reading.cells.names[int(key)]
         if not plain[at] or (name in earlier and earlier[name].kind in (Kind.TEXT, Kind.DATE)):
             continue
         if not pointed[at] or name in reading.cells.point_columns or options.decimal == ".":
-            numbers.append(name)
+            numbers.append(key)
         elif sure[at] and options.decimal is None:
-            numbers.append(name)
+            numbers.append(key)
             reading.shown["decimal"].add(".")
     return frame.cast(dict.fromkeys(numbers, pl.Float64), strict=False)
 
 
-def _simplified(series: pl.Series, like: Column | None, reading: Reading) -> pl.Series:
+def _simplified(name: str, series: pl.Series, like: Column | None, reading: Reading) -> pl.Series:
     """In a type that a column can hold, or as text."""
-    dtype, name = series.dtype, series.name
+    dtype = series.dtype
     if isinstance(dtype, pl.Decimal):
         series = series.cast(pl.Int128) if dtype.scale == 0 else series.cast(pl.String).cast(pl.Float64)
     elif isinstance(dtype, pl.Duration):
@@ -95,16 +97,16 @@ def _simplified(series: pl.Series, like: Column | None, reading: Reading) -> pl.
         if series.dtype.is_integer() or series.dtype in (pl.Boolean, pl.Date, pl.Datetime):
             return series.cast(pl.String)
     all_missing = series.null_count() == len(series) or (series.dtype.is_float() and series.is_nan().all())
-    return pl.Series(name, [""]).new_from_index(0, len(series)) if all_missing else series
+    return pl.Series([""]).new_from_index(0, len(series)) if all_missing else series
 
 
-def _stored(series: pl.Series, options: ReadOptions, like: Kind | None) -> Column:
+def _stored(name: str, series: pl.Series, options: ReadOptions, like: Kind | None) -> Column:
     missing: Mask | None = series.is_null().to_numpy() if series.has_nulls() else None
     if series.dtype in (pl.Date, pl.Datetime):
-        return date_column(series.name, series.to_numpy(), missing)
+        return date_column(name, series.to_numpy(), missing)
     values = (series if missing is None else series.fill_null(strategy="zero")).to_numpy()
     if series.dtype != pl.Boolean:
-        return number_column(series.name, values, missing, options.missing, like)
+        return number_column(name, values, missing, options.missing, like)
     if like in (Kind.INTEGER, Kind.REAL):
-        return number_column(series.name, values.view(np.int8), missing, None, like)
-    return Column(series.name, Kind.BOOLEAN, values, missing)
+        return number_column(name, values.view(np.int8), missing, None, like)
+    return Column(name, Kind.BOOLEAN, values, missing)

@@ -18,6 +18,8 @@ def read_listing(path: PathLike, encoding: str | None = None) -> list[str]:
         number: line for number, raw in numbered if (line := raw.strip(PADDING + ",;")) and not _REMARK.match(line)
     }
     items = list(lines.values())
+    if not items:
+        raise InputError(f"{display_name(path)} is empty", hint="list one element a line")
     if len(items) == 1 and not items[0].startswith("(") and unquoted(items[0]) == items[0]:
         # A list pasted as one line. With one comma it may be a name, as in "Curie, Marie".
         pieces = re.findall(r'\s*("[^"]*"|[^,;\t]+)', re.sub(r"^[\[{](.*)[\]}]$", r"\1", items[0]))

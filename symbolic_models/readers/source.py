@@ -2,7 +2,8 @@
 
 import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,13 +16,18 @@ from symbolic_models.base.files import PathLike
 from symbolic_models.readers.cells import Cells, is_coded
 from symbolic_models.readers.delimited import read_delimited
 from symbolic_models.readers.families import family_of_mapping, sparse_family
-from symbolic_models.readers.family_files import read_context, read_gmt, read_json
+from symbolic_models.readers.family_files import read_context, read_gmt, read_json, read_json_lines
 from symbolic_models.readers.frames import boolean_table, frame_cells, read_parquet
 from symbolic_models.readers.kinds import typed
 from symbolic_models.readers.options import NO_OPTIONS, ReadOptions
 from symbolic_models.readers.text import decode, display_name, existing, read_bytes, suffix_of
 
-_FAMILY_READERS = {".gmt": read_gmt, ".cxt": read_context, ".json": read_json}
+_TEXT_READERS: dict[str, Callable[[str, str], Cells | SetFamily]] = {
+    ".gmt": read_gmt,
+    ".cxt": read_context,
+    ".json": read_json,
+    ".jsonl": read_json_lines,
+}
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
@@ -58,9 +64,8 @@ def original_rows(source: Any, options: ReadOptions, mask: Mask) -> pl.DataFrame
             f"{cells.name or 'the table'} has changed: it had {len(mask):,} rows, and has {cells.frame.height:,}"
         )
     frame = pl.DataFrame([_without_loss(series) for series in cells.frame]) if cells.all_text else cells.frame
-    return frame.filter(pl.Series(mask)).cast(
-        {name: pl.String for name, dtype in frame.schema.items() if is_coded(dtype)}
-    )
+    rows = (series.cast(pl.String) if is_coded(series.dtype) else series for series in frame.filter(pl.Series(mask)))
+    return pl.DataFrame([series.alias(name) for name, series in zip(cells.names, rows, strict=True)])
 
 
 def _without_loss(series: pl.Series) -> pl.Series:
@@ -95,7 +100,7 @@ def _open(source: Any, options: ReadOptions) -> Cells | SetFamily:
 def _open_file(path: PathLike, options: ReadOptions) -> Cells | SetFamily:
     name, suffix = display_name(path), suffix_of(path)
     if name.lower().endswith((".parquet", ".pq")):
-        return read_parquet(existing(path), name)
+        return read_parquet(Path(path) if Path(path).is_dir() else existing(path), name)
     data = read_bytes(path)
     if data.startswith(b"PAR1") and data.endswith(b"PAR1"):
         return read_parquet(data, name)
@@ -105,6 +110,6 @@ def _open_file(path: PathLike, options: ReadOptions) -> Cells | SetFamily:
         return read_workbook(data, name, options)
     text = decode(data, name, options.encoding)
     del data
-    if suffix in _FAMILY_READERS:
-        return _FAMILY_READERS[suffix](text, name)
+    if suffix in _TEXT_READERS:
+        return _TEXT_READERS[suffix](text, name)
     return read_delimited(text, name, suffix, options)

@@ -1,5 +1,6 @@
 """The kind of a column of text, found from its distinct spellings."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -62,8 +63,8 @@ class Doubt:
 class Spelled:
     """One column, as its distinct spellings in order and each row's position among them."""
 
-    def __init__(self, series: pl.Series, reading: Reading, like: Column | None) -> None:
-        self.name, self.reading, self.like = series.name, reading, like.kind if like else None
+    def __init__(self, name: str, series: pl.Series, reading: Reading, like: Column | None) -> None:
+        self.name, self.reading, self.like = name, reading, like.kind if like else None
         found = series.dtype.categories.to_series().extend_constant("", 1)  # type: ignore[attr-defined]
         self.bare = found.str.strip_chars(PADDING).str.replace_all("[\u00a0\u202f]", " ")
         # The text of a frame is exact, and stays so unless it has to match what was read from a file.
@@ -84,7 +85,7 @@ class Spelled:
     def column(self) -> Column | Doubt:
         if self.like is Kind.TEXT or (self.absent.all() and not self.like):
             return self._text()
-        found = self._boolean() if self.like in (None, Kind.BOOLEAN) else None
+        found: Column | Doubt | None = self._boolean() if self.like in (None, Kind.BOOLEAN) else None
         if found is None and self.like is not Kind.DATE:
             found = self._numbers()
         if found is None and self.like in (None, Kind.DATE):
@@ -102,7 +103,7 @@ class Spelled:
         if len(labels) <= 1000 and not self.like:
             first: dict[str, str] = {}
             for label in labels:
-                twin = first.setdefault(label.casefold().strip().rstrip("."), label)
+                twin = first.setdefault(unicodedata.normalize("NFKC", label).casefold().strip().rstrip("."), label)
                 if twin != label and len(twin) > 2:
                     self._say(f"has both {quoted(twin)} and {quoted(label)}, which count as different values")
                     break
@@ -211,6 +212,8 @@ class Spelled:
         markers = self.bare.filter((self.absent | strays) & (self.bare != "").to_numpy()).head(8).to_list()
         listable = strays.sum() <= 5 and not any("," in marker or not marker.isprintable() for marker in markers)
         hint = "correct it" + (f", or give --missing '{','.join(markers)}'" if listable else "")
+        if rows.tolist() == [0] and (file_rows := self.reading.cells.file_rows) is not None:
+            hint += f", or --header-row {file_rows[0]} if the names are in that row"
         measured = nearest.values.dtype.kind != "i" or nearest.fits.sum() > _FEW_VALUES
         # Cells that fit the other convention make a column that is half misread, whichever is chosen.
         torn = noun == "a date" and (np.logical_or.reduce([p.fits for p in readings.values()]) | self.absent).all()

@@ -64,7 +64,9 @@ def _drained(pipe: Path | TextIO) -> bytes:
 def decode(data: bytes, name: str, encoding: str | None = None) -> str:
     """Text with composed accents, "\\n" at each line's end and no byte-order mark."""
     candidates = [encoding] if encoding else _ENCODINGS
-    matches = charset_normalizer.from_bytes(data, cp_isolation=candidates, threshold=math.inf)
+    matches = charset_normalizer.from_bytes(
+        data, cp_isolation=candidates, threshold=math.inf, preemptive_behaviour=False
+    )
     match = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
     text = "" if match is None else str(match)
     if match is None or text.count("\0") > len(text) // 20:

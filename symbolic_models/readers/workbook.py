@@ -7,7 +7,8 @@ import polars as pl
 from symbolic_models.base.errors import InputError, did_you_mean
 from symbolic_models.base.wording import listed
 from symbolic_models.readers.cells import Cells
-from symbolic_models.readers.layout import Grid, find_table
+from symbolic_models.readers.grid import Grid
+from symbolic_models.readers.layout import find_table
 from symbolic_models.readers.options import ReadOptions
 
 

@@ -1,0 +1,67 @@
+"""Which row of a grid holds the names of the columns."""
+
+from symbolic_models.base.errors import InputError
+from symbolic_models.readers.grid import NOTHING, SAMPLE_ROWS, Grid, Rows, figure_columns, is_figure, is_year
+
+
+def find_header(grid: Grid, used: Rows, given: int | None, notes: list[str]) -> int:
+    """The position of the header, or -1 for none."""
+    if given is not None:
+        if given and given - 1 not in used:
+            raise InputError(f"row {given} of {grid.name} is empty, so it cannot be the header")
+        return given - 1
+    sample = grid.texts(used[:SAMPLE_ROWS])
+    at = _rows_above_header(sample, used, grid.widths)
+    if _looks_like_data(sample[at], sample[at + 1 :]):
+        row = used[at] + 1
+        raise InputError(
+            f"{grid.name}, row {row}: this looks like data, where the names of the columns should be",
+            hint=f"give --header-row 0 if there is no header, or --header-row {row} if these are the names",
+        )
+    if at:
+        notes.append(f"the header is row {used[at] + 1}, and what is above it was left out; --header-row changes that")
+    return int(used[at])
+
+
+def _rows_above_header(sample: list[list[str]], used: Rows, widths: Rows) -> int:
+    """Count the titles and remarks. They are narrower than the table, and something else must give them away too."""
+    counts = [sum(map(bool, row)) for row in sample]
+    remarks = next((at for at, row in enumerate(sample) if not row[0].startswith("#")), 0)
+    if remarks and counts[remarks - 1] == max(counts[remarks:]) > 1 and any(map(is_figure, sample[remarks])):
+        return remarks - 1  # a header that is itself written as a comment
+    if remarks and not sample[0][0].strip("#") and counts[0] > 1:
+        return 0  # a column called "#"
+    widest = max(counts[remarks:])
+    for at in range(remarks, len(sample) - 1):
+        row = sample[at]
+        words = [cell for cell in row if cell and not is_year(cell)]
+        full = counts[at] == widest
+        if at > remarks and (full or counts[at] > max(counts[remarks:at])) and not any(map(is_figure, words)):
+            set_apart = used[at] - used[at - 1] > 1 and at > 1 - (counts[0] == 1)
+            over_figures = any(row[column] not in NOTHING for column in figure_columns(sample[at + 1 :]))
+            titles = max(counts[remarks:at]) == 1 and widest > 2 and len(set(widths[used[at : len(sample)]])) == 1
+            if counts[at] >= widest - 1 and counts[at] > 1 and (set_apart or over_figures or (full and titles)):
+                return at
+        if full:
+            break
+    # "#id,name" over rows of words is a header too.
+    return (
+        remarks - 1 if remarks and counts[remarks - 1] == widest > 1 and sample[remarks - 1][0][1:2] != " " else remarks
+    )
+
+
+def _looks_like_data(first: list[str], below: list[list[str]]) -> bool:
+    below = [row for row in below if row != first]
+    figures = [first[at] for at in figure_columns(below) if first[at] not in NOTHING]
+    if not figures:
+        return len(first) > 1 and all(any(row[at] == cell for row in below) for at, cell in enumerate(first))
+    if not all(map(is_figure, figures)):
+        return False
+    years_below = any(is_year(cell) for row in below for cell, name in zip(row, first, strict=True) if name in figures)
+    if all(map(is_year, figures)) and not years_below:
+        return False
+    # Columns may also be called by their positions, or by dates or wavelengths in order.
+    keys = [(len(cell.partition(".")[0]), cell) for cell in figures]
+    ascending = len(keys) > 1 and keys == sorted(set(keys))
+    positions = figures in ([str(n + start) for n in range(len(figures))] for start in (0, 1))
+    return not (ascending and (len(keys) > 5 or (positions and len(keys) > 2)))
