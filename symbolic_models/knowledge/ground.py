@@ -12,7 +12,7 @@ import numpy as np
 from symbolic_models.base.columns import SetFamily, Table, Value
 from symbolic_models.base.errors import InputError, did_you_mean
 from symbolic_models.base.wording import counted, listed
-from symbolic_models.formula.nodes import Listing, Node, Pairs
+from symbolic_models.formula.nodes import Listing, Member, Node, Pairs, Self
 from symbolic_models.formula.printing import to_text
 from symbolic_models.language.check_vocabulary import constant, spelled
 from symbolic_models.language.declarations import Declaration
@@ -68,11 +68,10 @@ class Ground:
         return f"its elements are {_elements_text(self.universe.everything.members(4), self.universe.size)}"
 
     def own_elements(self, listing: Listing) -> Node:
-        """A listing less the strangers that `refusal` lets pass."""
-        if self.family is None and not self.transferred:
-            return listing
-        outside = set(self.universe.listing([constant(item) for item in listing.items])[1])
-        return Listing(tuple(item for item in listing.items if constant(item) not in outside), span=listing.span)
+        """The core formula of a listed dataset, less the strangers that `refusal` lets pass."""
+        dataset, _ = self.universe.listing([constant(item) for item in listing.items])
+        elements = Listing(tuple(map(spelled, dataset.members())), span=listing.span)
+        return Member(Self(), elements, span=listing.span)
 
     def pairs(self, name: str) -> Pairs:
         if name not in self._pairs:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -21,7 +21,7 @@ from symbolic_models.language.scopes import free_names, fresh_name
 UNIVERSE = Every("universe")
 _DOMAINS: dict[str, Node] = {"universe": UNIVERSE, "cells": Every("cells"), "bool": Listing((FALSE, TRUE))}
 _ITSELF = frozenset({"self"})  # a reserved word, so no variable's name
-_EXACT = {
+_EXACT: dict[str, Callable[[int, int], int]] = {
     "+": operator.add,
     "-": operator.sub,
     "*": operator.mul,
@@ -214,7 +214,7 @@ class _Scope:
         source = outer.variable("a", domain)
         target = outer.variable("b", domain, source)
         body = yield self.use(relation.name, (source, target), self.subject, node.via)
-        step = nodes.Step(*source.reads, *target.reads, domain.node, body.node, span=node.via.span)
+        step = nodes.Step(min(source.reads), min(target.reads), domain.node, body.node, span=node.via.span)
         via = Core(step, domain.reads | (body.reads - source.reads - target.reads))
         return _built(node, [*(yield self.cores([node.start, node.end])), via])
 

@@ -81,8 +81,8 @@ def _build(gathered: rule_files.Gathered, name: str, engine: str | None) -> Know
     declarations = [each for each in gathered.declarations if not isinstance(each, UNIVERSES)]
     for extra in universes[1:]:
         if extra != universes[0]:
-            place = universes[0].span and universes[0].span.place()
-            errors.append(InputError("there is a universe already", extra.span, f"it is declared at {place}"))
+            first = universes[0].span and universes[0].span.place()
+            errors.append(InputError("there is a universe already", extra.span, f"it is declared at {first}"))
 
     ground = None
     # Without its universe or an included file, any name might be right, so no more can be checked.
@@ -95,7 +95,7 @@ def _build(gathered: rule_files.Gathered, name: str, engine: str | None) -> Know
         raise_any(_in_order(errors))
     assert ground is not None
 
-    links = {}
+    links: dict[str, Table] = {}
     for place, each in enumerate(declarations):
         if isinstance(each, d.TableRelation):
             try:

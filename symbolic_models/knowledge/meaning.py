@@ -17,7 +17,14 @@ from symbolic_models.language.check import Checker
 from symbolic_models.language.check_definitions import body_mistakes, cycle_mistake, cycles, naming_mistakes
 from symbolic_models.language.check_hints import shown, with_backtick_hints
 from symbolic_models.language.check_vocabulary import CELL_PARTS, Sort, Vocabulary, sort_of
-from symbolic_models.language.declarations import Broken, Declaration, Definition, ModelDefinition, TableRelation
+from symbolic_models.language.declarations import (
+    Broken,
+    DatasetDefinition,
+    Declaration,
+    Definition,
+    ModelDefinition,
+    TableRelation,
+)
 from symbolic_models.language.parser import parse_formula
 from symbolic_models.language.scopes import free_names, names_used_by, reached_names
 
@@ -96,7 +103,9 @@ class Meaning:
 
     def rests_on_listing(self, node: Node) -> bool:
         """Whether a set is given, at least in part, by listing its elements."""
-        return any(isinstance(leaf, Listing) for leaf in leaves(self.condition(node)))
+        used = (self.definitions.get(name) for name in self.names_in(node))
+        sets = [node, *(each.body for each in used if isinstance(each, ModelDefinition | DatasetDefinition))]
+        return any(isinstance(leaf, Listing) for each in sets for leaf in leaves(each))
 
     def parse(self, text: str, unknowns: bool) -> Node:
         try:
