@@ -30,6 +30,8 @@ class Record:
             raise KeyError(key)
         return getattr(self, key)
 
+    __iter__ = None  # or Python would iterate by asking for the keys 0, 1, 2
+
     def __contains__(self, key: str) -> bool:
         return key in self.keys()
 

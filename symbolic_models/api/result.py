@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
+from symbolic_models.api.kept import Kept
 from symbolic_models.api.question import Question
 from symbolic_models.api.record import Record, plain
 from symbolic_models.api.shown import Shown
@@ -96,6 +97,9 @@ class Result(_Answer, Record):
         """One row of the keys. An answer that holds a list gives a row for each item instead."""
         return frame_of_records([self.to_dict()])
 
+    def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
+        return Kept, (dict(self), self.to_json(), tuple(self._blocks()), self.exit_status)
+
 
 _R = TypeVar("_R", bound=Result)
 
@@ -129,11 +133,14 @@ class Results(_Answer, list[_R], Generic[_R]):
             yield from result._blocks()
 
     def _formulas(self) -> Mapping[str, Node]:
-        roots = {}
+        roots: dict[str, Node] = {}
         for title, result in zip(self.titles, self, strict=True):
             own = result._formulas()
             roots |= {title if len(own) == 1 else f"{title}: {part}": node for part, node in own.items()}
         return roots
+
+    def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
+        return list, (list(self),)
 
     def _exports(self) -> list[str]:
         comment = "--" if self._question.options.get("format") == "sql" else "%"

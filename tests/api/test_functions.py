@@ -1,4 +1,5 @@
 import json
+import pickle
 import signal
 from concurrent.futures import ThreadPoolExecutor
 
@@ -140,6 +141,15 @@ def test_ctrl_c_ends_the_time_and_a_second_stops():
         assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
     finally:
         signal.signal(signal.SIGINT, before)
+
+
+def test_a_result_pickles_with_its_keys_and_view():
+    refuted = sm.prove("even", NUMBERS, table=True)
+    kept = pickle.loads(pickle.dumps(refuted))
+    assert (str(kept), kept.to_dict(), kept.counterexample) == (str(refuted), refuted.to_dict(), 1)
+    assert not kept
+    assert kept.statement.evaluate("universe n in 1..2").tolist() == [False, True]
+    assert pickle.loads(pickle.dumps(sm.run(NUMBERS + "select even")))[0].count == 6
 
 
 def test_threads_share_a_knowledge_base():
