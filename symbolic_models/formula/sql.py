@@ -33,9 +33,18 @@ def to_sql(node: n.Node, dialect: str = "sqlite", columns: Mapping[str, Column] 
 
     `columns` says how the source stores its Booleans, dates and missing text. Any column may be NULL.
     """
+    return _test(_written(node, dialect, columns)).holds.text
+
+
+def term_sql(node: n.Node, dialect: str = "sqlite", columns: Mapping[str, Column] | None = None) -> str:
+    """An expression for a SELECT list, which is NULL where the term is missing. A condition gives 1 or 0."""
+    return _term(_written(node, dialect, columns)).text
+
+
+def _written(node: n.Node, dialect: str, columns: Mapping[str, Column] | None) -> Term | Test:
     writer = _Writer(find_dialect(dialect), columns or {})
     writer.spend(_written_size(node))
-    return _test(fold(fold_conditions(node), writer.write, writer.children)).holds.text
+    return fold(fold_conditions(node), writer.write, writer.children)
 
 
 @dataclass

@@ -8,7 +8,7 @@ from symbolic_models.formula.folding import MIRRORED
 from symbolic_models.formula.printing import literal_text
 from symbolic_models.formula.sql_dialects import Dialect
 from symbolic_models.formula.sql_logic import Test, all_of, any_of, atom
-from symbolic_models.formula.sql_terms import Term
+from symbolic_models.formula.sql_terms import TRUTH_SPELLINGS, Term
 
 _OPPOSITES = {"=": "<>", "IN": "NOT IN", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
@@ -31,7 +31,9 @@ def among(dialect: Dialect, term: Term, items: Sequence[Term]) -> Test:
     if term.kind is Kind.BOOLEAN or (term.truths and all(isinstance(item.value, bool) for item in constants)):
         return any_of([*(term.truths[truth] for item in constants for truth in _truths_of(term, item)), *others])
     if term.stored:
-        return any_of([_spelled(dialect, term, [str(item.value) for item in constants]), *others])
+        # A marker keeps its spelling, but an empty cell has none.
+        spellings = [str(item.value) for item in constants if item.value != "" or "" not in term.markers]
+        return any_of([_spelled(dialect, term, spellings, [f"{term.stored} IS NULL"]), *others])
     subject, *values = _comparable(dialect, dialect.equal_text, [term, *constants])
     return any_of([_one_of(subject, values, _nulls(term)), *others])
 
@@ -46,7 +48,7 @@ def missing(dialect: Dialect, term: Term) -> Test:
     if term.kind is Kind.BOOLEAN:
         return any_of(term.truths).negated()
     if term.stored and term.markers:
-        return any_of([_is_null(term.stored), _spelled(dialect, term, term.markers)])
+        return any_of([_is_null(term.stored), _spelled(dialect, term, term.markers, [])])
     return _is_null(term.text)
 
 
@@ -63,17 +65,15 @@ def _relation(left: str, operator: str, right: str, nulls: list[str]) -> Test:
 
 
 def _one_of(subject: str, values: Sequence[str], nulls: list[str]) -> Test:
+    if not values:
+        return any_of([])
     if len(values) == 1:
         return _relation(subject, "=", values[0], nulls)
     return _relation(subject, "IN", f"({', '.join(values)})", nulls)
 
 
-def _spelled(dialect: Dialect, column: Term, spellings: Sequence[str]) -> Test:
-    """A marker keeps its spelling, and an empty cell may be stored as NULL."""
-    subject, values = dialect.equal_text.format(column.stored), [*map(dialect.quote_string, spellings)]
-    if "" in spellings and "" in column.markers:
-        return any_of([_is_null(column.stored), _one_of(subject, values, [])])
-    return _one_of(subject, values, [f"{column.stored} IS NULL"])
+def _spelled(dialect: Dialect, column: Term, spellings: Sequence[str], nulls: list[str]) -> Test:
+    return _one_of(dialect.equal_text.format(column.stored), [*map(dialect.quote_string, spellings)], nulls)
 
 
 def _comparable(dialect: Dialect, text_template: str, terms: Sequence[Term]) -> list[str]:
@@ -87,8 +87,7 @@ def _truths_of(column: Term, item: Term) -> list[bool]:
     """The truth value that a constant stands for beside a Boolean: none, for a number that is neither 0 nor 1."""
     if not isinstance(item.value, str):
         return [truth for truth in (False, True) if truth == item.value]
-    for spellings in (column.spellings, ("false", "true")):
-        for truth, spelling in enumerate(spellings):
-            if spelling.casefold() == item.value.casefold():
-                return [bool(truth)]
+    for truth, usual in enumerate(TRUTH_SPELLINGS):
+        if item.value.casefold() in (*usual, *map(str.casefold, column.spellings[truth : truth + 1])):
+            return [bool(truth)]
     raise InputError(f"{literal_text(item.value)} is neither of the spellings of this Boolean column")

@@ -11,6 +11,8 @@ from symbolic_models.formula.printing import Level
 from symbolic_models.formula.sql_dialects import Dialect
 from symbolic_models.formula.sql_logic import Test, atom
 
+TRUTH_SPELLINGS = (("false", "f", "no", "n", "0"), ("true", "t", "yes", "y", "1"))
+
 
 @dataclass(frozen=True)
 class Term:
@@ -72,15 +74,15 @@ def _truths(dialect: Dialect, stored: str, labels: tuple[str, ...]) -> tuple[Tes
     if not labels:
         false, true = (template.format(stored) for template in dialect.truths)
         return atom(false, true, unknown), atom(true, false, unknown)
-    if labels[1].lower() == "true":
-        # Some loaders keep these words as text, some make Booleans of them, and some 1 and 0.
-        word = f"LOWER({dialect.as_text.format(stored)})"
-        return tuple(
-            atom(f"{word} IN {either}", f"{word} NOT IN {either}", unknown)
-            for either in ("('false', '0')", "('true', '1')")
-        )
-    spellings = ("0", "1") if labels[1][:1] == "1" else map(dialect.quote_string, labels)
-    return tuple(atom(f"{stored} = {spelling}", f"{stored} <> {spelling}", unknown) for spelling in spellings)
+    if labels == ("0", "1"):
+        return tuple(atom(f"{stored} = {digit}", f"{stored} <> {digit}", unknown) for digit in labels)
+    # A column may mix `Yes` with `y`, and a loader may keep such words, or make Booleans of them, or 1 and 0.
+    word = f"LOWER({dialect.as_text.format(stored)})"
+    lists = (
+        ", ".join(map(dialect.quote_string, dict.fromkeys([label.lower(), *usual])))
+        for label, usual in zip(labels, TRUTH_SPELLINGS, strict=True)
+    )
+    return tuple(atom(f"{word} IN ({each})", f"{word} NOT IN ({each})", unknown) for each in lists)
 
 
 def negative(operand: Term) -> Term:

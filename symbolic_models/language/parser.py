@@ -7,6 +7,7 @@ from typing import Any, cast
 from lark.exceptions import UnexpectedToken
 
 from symbolic_models.base import limits
+from symbolic_models.base.deadline import check_deadline
 from symbolic_models.base.errors import InputError, LimitError, did_you_mean
 from symbolic_models.base.positions import SourceText, Span
 from symbolic_models.base.wording import listed
@@ -91,6 +92,8 @@ def _parse(tokens: Sequence[Token], start: str) -> Any:
     end = tokens[-1].span
     opened: list[Token] = []
     for place, token in enumerate([*tokens, Token("$END", None, Span(end.source, end.end, end.end))]):
+        if place % 4096 == 4095:
+            check_deadline()
         if token.kind in ("NAME", "STRING"):
             token.kind = _kind_in_context(tokens, place, parser.choices())
         elif token.kind == "BAD":

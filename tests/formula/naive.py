@@ -48,7 +48,7 @@ def value(node, row):
         case n.Compare(sign, left, right):
             a, b = value(left, row), value(right, row)
             if sign == "==" and isinstance(a, Marker) and isinstance(right, n.Literal):
-                return a == b
+                return a == b != ""
             if isinstance(a, dt.datetime) and isinstance(b, str):
                 b = dt.datetime.fromisoformat(b)
             return not is_missing(a) and not is_missing(b) and OPERATORS[sign](a, b)

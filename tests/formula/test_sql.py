@@ -12,10 +12,10 @@ from symbolic_models.base.errors import InputError, LimitError
 from symbolic_models.formula import nodes as n
 from symbolic_models.formula.fold import substitute
 from symbolic_models.formula.printing import to_text
-from symbolic_models.formula.sql import to_sql
+from symbolic_models.formula.sql import term_sql, to_sql
 from symbolic_models.formula.sql_dialects import DIALECTS
 from symbolic_models.language.parser import parse_formula
-from tests.formula.naive import Marker, holds, random_formula
+from tests.formula.naive import Marker, holds, random_formula, value
 
 ODD = 'the "odd" `one`]; --'
 WORDS = ("", "NA", "a", "A", "it's", "b\\", "z\n%")
@@ -31,7 +31,7 @@ CELLS = {
     ODD: ("TEXT", [(None, EMPTY), ("a", "a"), ("it's", "it's")]),
     "flag": ("BOOLEAN", [(True, True), (False, False), (None, None)]),
     "bit": ("INTEGER", [(1, True), (0, False), (None, None)]),
-    "smoker": ("TEXT", [("yes", True), ("no", False), ("?", None), (None, None)]),
+    "smoker": ("TEXT", [("yes", True), ("Y", True), ("no", False), ("?", None), (None, None)]),
     "said": ("TEXT", [("True", True), ("False", False), ("1", True), (None, None)]),
     "day": ("TIMESTAMP", [("2020-02-29", DAY), (str(DAY), DAY), ("2020-02-29T12:00:00", NOON), (None, None)]),
 }
@@ -134,7 +134,7 @@ def test_sqlite_selects_the_same_rows():
         ("not (2 < i <= 5)", '"i" <= 2 OR "i" IS NULL OR "i" > 5'),
         ('code != "a" and code != "A"', """"code" NOT IN ('A', 'a') OR "code" IS NULL"""),
         ("code is missing", """"code" IS NULL OR "code" IN ('', 'NA')"""),
-        ('smoker == "no" or (bit and r < 2e-8)', """"smoker" = 'no' OR ("bit" = 1 AND "r" < 2e-8)"""),
+        ("bit == 0 or (bit and r < 2e-8)", """"bit" = 0 OR ("bit" = 1 AND "r" < 2e-8)"""),
         ("true", "1 = 1"),
     ],
 )
@@ -161,6 +161,13 @@ def test_columns_need_not_be_known():
     rows = fill(database)
     formula = parse_formula("not flag xor i // j % 3 == 1")
     assert selected(database, to_sql(formula)) == [place for place, row in enumerate(rows) if holds(formula, row)]
+
+
+def test_a_term_gives_its_values():
+    database = sqlite3.connect(":memory:")
+    rows, term = fill(database), parse_formula("i // j + smoker")
+    found = database.execute(f"SELECT {term_sql(term, columns=COLUMNS)} FROM t ORDER BY id").fetchall()
+    assert found == [(value(term, row),) for row in rows]
 
 
 def test_a_long_junction_is_not_too_deep_for_sqlite():
