@@ -137,6 +137,13 @@ def test_building_from_python():
             kb.with_model(name, formula)
 
 
+def test_a_long_listing():
+    chosen = list(range(3, 1000, 7))
+    kb = from_rules("universe n in 1..1000").with_dataset("d", set(chosen))
+    assert members(kb, "d") == chosen
+    assert members(kb, "n + 1 in d") == [each - 1 for each in chosen]
+
+
 def test_the_same_definitions_over_other_rows():
     kb = shipped("plants").over(read_table(pl.DataFrame({"height": [5, 500]})))
     assert members(kb, "tall") == [2]

@@ -40,8 +40,13 @@ def test_thin_against_its_definition():
     assert members(kb, "thin") == list(filter(is_thin, members(kb, "true")))
 
 
-@pytest.mark.parametrize(("side", "linked", "connected"), [(2, 3, 13), (4, 3828, 11506), (5, 1225194, 2301877)])
-def test_the_lattice_models_on_other_grids(side, linked, connected):  # OEIS A069343 and A059525
+# OEIS A069343 and A059525
+LINKED = [3, 51, 3828, 1225194, 1636193228, 9009490924794, 203037531986079710]
+CONNECTED = [13, 218, 11506, 2301877, 1732082741, 4872949974666, 51016818604894742]
+
+
+@pytest.mark.parametrize(("side", "linked", "connected"), list(zip(range(2, 9), LINKED, CONNECTED, strict=True)))
+def test_the_lattice_models_on_other_grids(side, linked, connected):
     kb = from_rules(f'universe g in grid({side}, {side})\ninclude "lattice_models.rules"', RULES)
     assert (count(kb, "links_corners"), count(kb, "connected")) == (linked, connected)
 
