@@ -4,26 +4,26 @@ import functools
 import inspect
 import logging
 import os
-import signal
-import threading
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from numbers import Real
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
+from symbolic_models.api.interrupts import interruptible
 from symbolic_models.api.options import LoadOptions, Options
-from symbolic_models.base.deadline import Deadline, time_limit
+from symbolic_models.base.deadline import Deadline, time_limit, under
 from symbolic_models.base.errors import InputError, Undecided, did_you_mean
 from symbolic_models.base.files import PathLike
-from symbolic_models.base.progress import listening
+from symbolic_models.base.progress import listening, note
 from symbolic_models.views.blocks import printable
 
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
 
-OUTPUTS = ("graph", "output", "plot")  # the keywords that name a file to write
-INPUTS = ("source", "background", "rows")  # and those that may name one to read
+_OUTPUTS = ("graph", "output", "plot")  # the keywords that name a file to write
+_INPUTS = ("source", "background", "rows")  # and those that may name one to read
+_LEAST_TIME_TO_DRAW = 3.0
 
 
 def verb(function: Callable[_P, _R]) -> Callable[_P, _R]:
@@ -41,11 +41,10 @@ def verb(function: Callable[_P, _R]) -> Callable[_P, _R]:
             raise TypeError(f"{function.__name__}() has no keyword `{unknown}`" + (f"; {hint}" if hint else ""))
         _check_options(given)
         with listening(given.get("listener") or _Log()):
-            with time_limit(given.get("time_limit")) as deadline, _interruptible(deadline):
+            with time_limit(given.get("time_limit")) as deadline, interruptible(deadline):
                 result = function(*positional, **named)
-            # A search may have used all the time, and its best is still worth drawing.
             if given.get("graph") is not None:
-                result.save_graph(given["graph"])  # type: ignore[attr-defined]
+                _draw(result, given["graph"], deadline.remaining)
         return result
 
     return public
@@ -73,10 +72,10 @@ def _check_options(given: Mapping[str, Any]) -> None:
         from symbolic_models.views.graph_files import check_graph_path
 
         check_graph_path(given["graph"])
-    for name in OUTPUTS:
+    for name in _OUTPUTS:
         if given.get(name) is not None:
             _check_writable(given[name])
-            refuse_to_overwrite(given[name], *(value for other, value in given.items() if other in INPUTS))
+            refuse_to_overwrite(given[name], *(value for other, value in given.items() if other in _INPUTS))
 
 
 def _check_writable(path: PathLike) -> None:
@@ -101,27 +100,13 @@ def refuse_to_overwrite(output: PathLike, *inputs: object) -> None:
                 raise InputError(f"{output} is an input, and would be overwritten", hint="write to another file")
 
 
-@contextmanager
-def _interruptible(deadline: Deadline) -> Iterator[None]:
-    """The first Ctrl-C ends the time, so that a search gives its best; the second stops at once."""
-    in_main_thread = threading.current_thread() is threading.main_thread()
-    if deadline.interrupted or not in_main_thread or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
-        yield
-        return
-
-    def interrupt(*_: object) -> None:
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-        deadline.interrupt()
-
-    signal.signal(signal.SIGINT, interrupt)
+def _draw(result: Any, path: PathLike, seconds: float) -> None:
+    """A search may have used all the time, and its best is still worth drawing. The answer outlives a failure."""
     try:
-        yield
+        with under(Deadline(max(seconds, _LEAST_TIME_TO_DRAW))):
+            result.save_graph(path)
     except Undecided:
-        if deadline.interrupted:
-            raise KeyboardInterrupt from None
-        raise
-    finally:
-        signal.signal(signal.SIGINT, signal.default_int_handler)
+        note(f"{path} was not written, as the graph's counts could not be worked out within the limits")
 
 
 class _Log:

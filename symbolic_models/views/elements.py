@@ -23,7 +23,7 @@ _LONGEST_CELL = 40
 def element_blocks(kb: KnowledgeBase, dataset: Dataset, limit: int, features: Sequence[str] = ()) -> Iterator[Block]:
     """The first `limit` members. Of a table, `features` are always shown, and other columns as far as they fit."""
     universe = kb.universe
-    if dataset.is_empty or not limit:
+    if dataset.is_empty or not limit or (kb.ground.free and not kb.ground.dimensions):
         return
     if universe.table is not None:
         yield from _rows(kb, dataset, limit, features)

@@ -18,7 +18,7 @@ def proof_blocks(kb: KnowledgeBase, proof: Proof, show: Callable[[Node], str]) -
     if proof.verdict == "proved" and proof.by_logic is not None:
         lines.append(_LOGIC[proof.by_logic])
     yield Paragraph(*lines, *(f"{note[0].upper()}{note[1:]}." for note in proof.notes))
-    if proof.counterexample is not None:
+    if proof.counterexample is not None and proof.counterexample.element != ():
         yield from _counterexample_blocks(kb, proof.counterexample, show)
 
 

@@ -125,17 +125,15 @@ def test_misuse_is_named(call, error, words):
 
 def test_ctrl_c_ends_the_time_and_a_second_stops():
     @verb
-    def search(presses, checks=False, **options):
+    def search(presses, look=lambda: current_deadline().expired, **options):
         for _ in range(presses):
             signal.raise_signal(signal.SIGINT)
-        if checks:
-            check_deadline()
-        return current_deadline().expired
+        return look()
 
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
         assert (search(0), search(1)) == (False, True)
-        for arguments in ((2,), (1, True)):
+        for arguments in ((2,), (1, check_deadline), (1, lambda: "work that never looks at the deadline")):
             with pytest.raises(KeyboardInterrupt):
                 search(*arguments)
         assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
