@@ -23,6 +23,7 @@ _REASONS: dict[type, str] = {
     n.Reachable: "it follows a path",
     n.Index: "it reads the cells of a grid",
     n.Self: "it names elements, and not the values of a column",
+    n.Tuple: "it uses a tuple for more than equality",
     n.Unknown: "it has an unknown",
     n.Statement: "it compares two sets",
 }
@@ -62,13 +63,17 @@ class _Writer:
             raise LimitError(f"written out as SQL, the formula has over {limits.SQL_TERMS:,} terms")
 
     def children(self, node: n.Node) -> Sequence[n.Node]:
-        """A quantifier's are its condition and its body for each value in turn."""
+        """A quantifier's are its condition and its body for each value in turn. Tuples are equal part by part."""
         match node:
             case n.Quantifier(_, variable, domain, condition, body):
                 values = _values(domain)
                 self.spend(len(values[: limits.SQL_TERMS]) * (_written_size(condition) + _written_size(body)))
                 items = (n.Literal(value) if isinstance(value, int) else value for value in values)
                 return [_bind(part, variable, item) for item in items for part in (condition, body)]
+            case n.Compare("==", n.Tuple(left), n.Tuple(right)) if len(left) == len(right):
+                return [n.Compare("==", *pair) for pair in zip(left, right, strict=True)]
+            case n.Member(n.Tuple() as item, n.Listing(items)):
+                return [n.Compare("==", item, each) for each in items]
             case n.Member(item, n.Listing() | n.Range() as collection):
                 return [item, *collection.children]
         if type(node) in _REASONS:
@@ -117,6 +122,10 @@ class _Writer:
                 return arithmetic(self.dialect, operator, *terms)
             case n.Call(name) if name in n.FUNCTIONS:
                 return function(self.dialect, name, terms)
+            case n.Compare(_, n.Tuple()):
+                return all_of(list(map(_test, below)))
+            case n.Member(n.Tuple()):
+                return any_of(list(map(_test, below)))
             case n.Compare(operator):
                 return compare(self.dialect, operator, *terms)
             case n.Member(_, n.Listing()):

@@ -59,6 +59,14 @@ MISTAKES = (
     Mistake("select share > 5%", r"\d%‸", "`%` is the remainder; write 5% as 0.05"),
     Mistake('select x == "red”', r"‸[\"'].*[”’]", "close it with the same straight quote"),
     Mistake('select x == "red', r"‸[\"'“”„‘’`](?!.*[\"'“”‘’`])", "close it on the same line"),
+    Mistake("select x == 'O'Brien'", r"\w['’]‸\w", "put text that has an apostrophe in double quotes"),
+    Mistake(
+        'select x LIKE "a%"',
+        r"(?i)‸(?:like|contains|matches) +[\"']",
+        "text has no patterns; list its values with `in`",
+    ),
+    Mistake("select cost > $5", r"‸[$€£]\d", "write the number without its currency"),
+    Mistake("select x > 3; y > 2", r"‸;", "`;` only separates the equations of `solve`; join conditions with `and`"),
     Mistake("select x in {1 2}", r"\{[^{}]*[\w\"'] +‸[\w\"']", "put a comma between the items"),
     Mistake('select x == "a", "b"', r"=.*‸,", "for one of several values, write `x in {{a, b}}`"),
     Mistake(

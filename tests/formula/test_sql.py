@@ -135,6 +135,7 @@ def test_sqlite_selects_the_same_rows():
         ('code != "a" and code != "A"', """"code" NOT IN ('A', 'a') OR "code" IS NULL"""),
         ("code is missing", """"code" IS NULL OR "code" IN ('', 'NA')"""),
         ("bit == 0 or (bit and r < 2e-8)", """"bit" = 0 OR ("bit" = 1 AND "r" < 2e-8)"""),
+        ("(i, j) in {(1, 2), (3, 4)}", '("i" = 1 AND "j" = 2) OR ("i" = 3 AND "j" = 4)'),
         ("true", "1 = 1"),
     ],
 )
@@ -191,6 +192,7 @@ def test_an_inner_quantifier_hides_a_variable_but_its_range_may_read_it():
         ("any(i > 0 for k in 1..i)", "not constants"),
         ("any(i > 0 for p in universe)", "other rows"),
         ("g[1, 1]", "grid"),
+        ("(i, j) < (1, 2)", "tuple"),
         ("i + 1", "wants a condition"),
         ('day > "soon"', "not a date"),
         ('smoker == "maybe"', "spellings"),
