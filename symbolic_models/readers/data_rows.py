@@ -25,6 +25,9 @@ def data_rows(grid: Grid, header: int, body: Rows, counts: Rows, notes: list[str
         notes.append(f"row {rows[0] + 1}{more} was left out as {what}")
         return body[~np.isin(body, rows)]
 
+    inner = np.arange(body[0], body[-1]) if len(body) else body
+    # To pandas such a row is one of missing cells, and the later rows would have other numbers.
+    body = without(inner[(counts[inner] == 0) & (grid.widths[inner] > 1)], "empty")
     if header >= 0:
         body = without(_repeats(grid, header), "a repeat of the header")
     sample = grid.texts(body[:SAMPLE_ROWS])
@@ -55,7 +58,8 @@ def _repeats(grid: Grid, header: int) -> Rows:
     if not len(rows) or any(is_figure(name) and not is_year(name) for name in names if name):
         return rows[:0]
     same = pl.all_horizontal(pl.nth(at).eq_missing(name) for at, name in enumerate(names))
-    return rows[grid.frame[rows].select(same).to_series().to_numpy()]
+    # Where the first name is a value in other rows too, so may the whole header be.
+    return rows if grid.frame[rows].select(same.all()).item() else rows[:0]
 
 
 def _is_units(row: list[str], below: list[list[str]]) -> bool:

@@ -32,6 +32,9 @@ def _rows_above_header(sample: list[list[str]], used: Rows, widths: Rows) -> int
     if remarks and not sample[0][0].strip("#") and counts[0] > 1:
         return 0  # a column called "#"
     widest = max(counts[remarks:])
+    if widest == 1 and len(sample) > remarks + 2 and used[remarks + 1] - used[remarks] > 1:
+        word = max(sample[remarks + 1])
+        return remarks + (word not in NOTHING and not is_figure(word) and bool(figure_columns(sample[remarks + 2 :])))
     for at in range(remarks, len(sample) - 1):
         row = sample[at]
         words = [cell for cell in row if cell and not is_year(cell)]

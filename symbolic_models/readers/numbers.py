@@ -43,7 +43,7 @@ class Parsed:
 class Amounts:
     by_mark: dict[str, Parsed]
     units: list[str]  # with "" where some number other than zero has none
-    are_codes: bool  # whole numbers that no integer gives back: they have leading zeros, or are too long
+    are_codes: bool  # whole numbers that no integer gives back: "007", a telephone number, or too many digits
 
 
 def parse_numbers(spellings: pl.Series) -> Amounts:
@@ -62,7 +62,8 @@ def parse_numbers(spellings: pl.Series) -> Amounts:
         for mark, thousands in (".,", ",.")
     )
     units = parts.select(unit.filter(digits.str.contains("[1-9]")).unique().sort()).to_series().to_list()
-    codes = parts.select(digits.str.contains(r"^0[0-9]+$").any() & ~digits.str.contains("[.,]").any()).item()
+    coded = digits.str.contains(r"^0[0-9]+$") | ((signs == "+") & digits.str.contains(r"^[0-9]{10,}$"))
+    codes = parts.select(coded.any() & ~digits.str.contains("[.,]").any()).item()
     by_mark = {series.name: _parsed(series) for series in plain}
     too_long = by_mark["."].values.dtype.kind == "f" and plain["."].str.contains(r"^-?[0-9]+$").all()
     return Amounts(by_mark, units, codes or too_long)

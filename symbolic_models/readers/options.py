@@ -42,9 +42,11 @@ class ReadOptions:
             raise InputError(f"the header row must be a number from 1, or 0 for none, not {self.header_row!r}")
         if self.encoding is not None:
             try:
-                b"a".decode(codecs.lookup(str(self.encoding)).name, "ignore")
+                codec = codecs.lookup(str(self.encoding)).name.removesuffix("-sig")
+                b"a".decode(codec, "ignore")
             except (LookupError, ValueError):
                 raise InputError(f"there is no encoding {self.encoding!r}", hint="try utf-8 or cp1252") from None
+            object.__setattr__(self, "encoding", codec)
 
 
 NO_OPTIONS = ReadOptions()

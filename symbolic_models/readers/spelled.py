@@ -154,8 +154,8 @@ class Spelled:
                 return None
             if units and units[0].isalpha() and some_reading.dtype.kind == "i" and len(some_reading) <= 10:
                 return None  # "36 months" and "60 months" are categories
-            digits_only = self.bare.str.contains("^[0-9]+$").all()
-            if digits_only and not cells.all_text and not self.absent.any() and some_reading.max() > 1:
+            digits_only = self.bare.str.contains("^[0-9]*$").all()
+            if digits_only and not cells.all_text and some_reading.max() > 1:
                 self._say("holds digits that are stored as text, so it is text; convert it if they are numbers")
                 return None
         if units:

@@ -48,7 +48,7 @@ def test_every_way_in_gives_one_table(tmp_path):
         ([np.nan, np.nan], "text", [None, None]),
         ([True, np.nan], "Boolean", [True, None]),
         (["a", 3], "text", ["a", "3"]),
-        (["10001", "94110"], "text", ["10001", "94110"]),
+        (["10001", None], "text", ["10001", None]),
         (["12", "?"], "integer", [12, None]),
         (["a ", "b"], "text", ["a ", "b"]),
         ([decimal.Decimal("1.10"), decimal.Decimal(2)], "real", [1.1, 2]),

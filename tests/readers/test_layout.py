@@ -66,6 +66,8 @@ def test_a_row_left_out_is_noted(tmp_path, variant):
     [
         ("level\n1\n\n7\n9\n\n", {"level": [1, None, 7, 9]}),
         ('level\n2\n""\n', {"level": [2, None]}),
+        ("Levels\n\nlevel\n3\n4\n", {"level": [3, 4]}),
+        ("a,b\na,b\na,c\n", {"a": ["a", "a"], "b": ["b", "c"]}),
         ("full name\nAnn Lee\nBob Ray", {"full name": ["Ann Lee", "Bob Ray"]}),
         ("a,a,,a_2\nw,x,y,z\n", {"a": ["w"], "a_3": ["x"], "column3": ["y"], "a_2": ["z"]}),
         (",x\n5,p\n6,q\n", {"column1": [5, 6], "x": ["p", "q"]}),
@@ -128,6 +130,7 @@ def test_options_settle_the_layout(tmp_path):
     assert cells(read(tmp_path, "p,q\n\na,b\nx,y\n", header_row=3)) == {"a": ["x"], "b": ["y"]}
     assert cells(read(tmp_path, "size\n1,5\n2,5\n", separator="semicolon")) == {"size": [1.5, 2.5]}
     assert cells(read(tmp_path, "город\nОмск\n".encode("cp1251"), encoding="windows-1251")) == {"город": ["Омск"]}
+    assert cells(read(tmp_path, CLEAN.encode("utf-8-sig"), encoding="utf-8-sig")) == EXPECTED
 
 
 @pytest.mark.parametrize(
