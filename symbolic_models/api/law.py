@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
@@ -20,7 +20,9 @@ from symbolic_models.api.verb import verb
 from symbolic_models.base.errors import InputError
 from symbolic_models.base.files import PathLike
 from symbolic_models.base.progress import note
+from symbolic_models.base.wording import counted
 from symbolic_models.formula.nodes import Name
+from symbolic_models.knowledge import knowledge_base
 from symbolic_models.knowledge.conditions.choice import Names
 from symbolic_models.numeric.laws import obedience
 from symbolic_models.numeric.laws.discovery import Finding, find_law
@@ -88,7 +90,7 @@ class Law(Result):
     def predict(self, rows: Source, **options: Unpack[SourceOptions]) -> Floats:
         """The law's value for each row of a table; NaN where a cell that it reads is missing, or it has no value."""
         law = self._finding.predictor
-        return law.predict(_new_inputs(self._question, self._sample, rows, options, law.columns))
+        return law.predict(input_values(_new_rows(self._question, rows, options), self._sample.inputs, law.columns))
 
     def plot(self, path: PathLike | None = None) -> Figure:
         """The law beside its rows, and its held-out errors. With a path, it is also saved as .png, .svg or .pdf."""
@@ -173,25 +175,25 @@ def law(
         raise _no_equation(method)
     if plot is not None:
         check_plot_path(plot)
-    question = ask(source, options, output=output)
+    question = ask(_as_table(source), options, output=output)
     kb = question.kb
     _check_saving(kb.path, output, save, tolerance)
     target = Name(column) if text_of(column) in kb.features else question.parse(column)
-    sample = sample_of(kb, target, use, ignore)
+    sample = sample_of(kb, target, use, ignore, settings)
     name = obedience.law_name(kb, sample, save) if saving else None
-    new_rows = None if rows is None else read_table(rows, reading(_for_new_rows(options)), like=kb.universe.table)
+    new_rows = None if rows is None else _new_rows(question, rows, {})
 
     finding = find_law(sample.values, sample.wanted, settings)
     found, held_out = finding.predictor, finding.held_out
-    predicted = None if new_rows is None else found.predict(_new_inputs(question, sample, new_rows, {}, found.columns))
+    predicted = None if new_rows is None else found.predict(input_values(new_rows, sample.inputs, found.columns))
     result = Law(
         question,
         sample,
         finding,
         terms=found.size if isinstance(found, Equation) else None,
-        error=_figure(held_out and held_out.error),
-        r2=_figure(held_out and held_out.r2),
-        relative_error=_figure(held_out and held_out.relative_error),
+        error=_figure(held_out.error if held_out else None),
+        r2=_figure(held_out.r2 if held_out else None),
+        relative_error=_figure(held_out.relative_error if held_out else None),
         held_out_rows=len(held_out.rows) if held_out else 0,
         target=sample.target_label,
         features=list(dict.fromkeys(sample.inputs[place].feature for place in found.columns)),
@@ -229,23 +231,28 @@ def _check_saving(
 
 
 def _save(kb: KnowledgeBase, name: str, output: PathLike | None) -> None:
+    obeys, breaks = obedience.model_names(name)
+    obeying, breaking = (counted(kb.extension(Name(model)).count, kb.universe.noun) for model in (obeys, breaks))
     if output is None:
         obedience.append_law(kb, name)
     else:
         kb.save(output)
-    obeying, breaking = (kb.extension(Name(model)).count for model in obedience.model_names(name))
-    gloss = kb.models[obedience.model_names(name)[0]].gloss
-    note(f"saved `{name}` in {output or kb.path}: obeys_{name} ({gloss}) holds {obeying:,}, breaks_{name} {breaking:,}")
+    note(f"saved `{name}` in {output or kb.path}, with `{obeys}` ({obeying}) and `{breaks}` ({breaking})")
 
 
-def _for_new_rows(options: Options) -> dict[str, Any]:
+def _as_table(source: Source) -> Source:
+    """Elsewhere a dict is a family of sets, which has no numbers; here lists of one length are columns."""
+    if not isinstance(source, Mapping) or not all(isinstance(x, list | tuple | np.ndarray) for x in source.values()):
+        return source
+    if len({len(cells) for cells in source.values()}) > 1:
+        raise InputError("the columns differ in length")
+    return pl.DataFrame({str(name): cells for name, cells in source.items()}, strict=False)
+
+
+def _new_rows(question: Question, rows: Source, options: SourceOptions) -> knowledge_base.KnowledgeBase:
     """How cells are spelt carries over from the source; how its file is laid out does not."""
-    return {name: value for name, value in options.items() if name in ("missing", "decimal", "dates")}
-
-
-def _new_inputs(question: Question, sample: Sample, rows: Source, options: SourceOptions, needed: list[int]) -> Floats:
-    table = read_table(rows, reading(_for_new_rows(question.options) | options), like=question.kb.universe.table)
-    return input_values(question.kb.over(table), sample.inputs, needed)
+    spelling = {name: value for name, value in question.options.items() if name in ("missing", "decimal", "dates")}
+    return question.kb.over(read_table(_as_table(rows), reading({**spelling, **options}), question.kb.universe.table))
 
 
 def _figure(value: float | None) -> float | None:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from symbolic_models.formula.printing import to_text
+from symbolic_models.language.parser import parse_formula
 from symbolic_models.numeric.laws.discovery import Finding
 from symbolic_models.numeric.laws.equation import Equation
 from symbolic_models.numeric.laws.sample import Sample
@@ -19,7 +21,10 @@ def law_graph(sample: Sample, finding: Finding, noun: str) -> nx.DiGraph:
 
     law, root = finding.predictor, "answer: law"
     graph = nx.DiGraph(noun=noun, narrow="ask for a shorter law with --max-terms")
-    label = headline(sample, finding)[0]
+    if isinstance(law, Equation):
+        label = f"{to_text(sample.target)} = {_spaced(equation_text(law, shown_names(sample, law)))}"
+    else:
+        (label,) = headline(sample, finding)
     graph.add_node(root, kind="answer", title="law", label=label, formula=label, count=len(sample.wanted))
 
     def read(whole: str, column: int) -> None:
@@ -35,12 +40,12 @@ def law_graph(sample: Sample, finding: Finding, noun: str) -> nx.DiGraph:
     for neuron in reversed(law.neurons):
         whole = names.get(neuron, root)
         if neuron is not law:
-            text = equation_text(neuron, names)
+            text = _spaced(equation_text(neuron, names))
             graph.add_node(whole, kind="model", label=whole, detail=text, formula=text)
         for term in neuron.terms:
             part = whole
             if not neuron.exponential and (len(term) > 1 or term[0].shape != "plain"):
-                part = term_text(term, names)
+                part = _spaced(term_text(term, names))
                 graph.add_node(part, kind="formula", label=part, formula=part)
                 graph.add_edge(whole, part, kind="part")
             for factor in term:
@@ -49,3 +54,8 @@ def law_graph(sample: Sample, finding: Finding, noun: str) -> nx.DiGraph:
                 else:
                     graph.add_edge(part, names[factor.source], kind="part")
     return graph
+
+
+def _spaced(text: str) -> str:
+    """With spaces round each operator, where a box can break the line."""
+    return to_text(parse_formula(text))

@@ -8,6 +8,7 @@ import numpy as np
 
 from symbolic_models.base.errors import InputError
 from symbolic_models.base.files import write_text
+from symbolic_models.formula.nodes import Missing, Name
 from symbolic_models.formula.printing import quote_name, to_text
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
 from symbolic_models.language.writing import rules_text
@@ -72,11 +73,13 @@ def with_law(kb: KnowledgeBase, sample: Sample, equation: Equation, name: str, t
     if tolerance.percent:
         bound = f"{number_text(significant(tolerance.amount / 100, 12))} * abs({value})"
     obeys, breaks = model_names(name)
-    return (
-        kb.with_feature(name, equation_text(equation, sample.texts))
-        .with_model(obeys, f"{gap} <= {bound}", f"obeys the law within {tolerance}")
-        .with_model(breaks, f"{gap} > {bound}", f"misses the law by more than {tolerance}")
-    )
+    grown = kb.with_feature(name, equation_text(equation, sample.texts))
+    try:
+        grown.extension(Missing(Name(name)))
+    except InputError:  # products of large integers overflow, and those of reals do not
+        grown = kb.with_feature(name, equation_text(equation, {c: f"(1.0*{x})" for c, x in sample.texts.items()}))
+    grown = grown.with_model(obeys, f"{gap} <= {bound}", f"obeys the law within {tolerance}")
+    return grown.with_model(breaks, f"{gap} > {bound}", f"misses the law by more than {tolerance}")
 
 
 def append_law(kb: KnowledgeBase, name: str) -> None:

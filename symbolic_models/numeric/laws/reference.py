@@ -17,6 +17,10 @@ _COMPARED_ROWS = 10_000  # the families compete on this many; the winner then se
 _WIDE = 10  # a positive target that spans this ratio may have noise in proportion to its size
 _FAR = 10  # a column that lies this many times its range from zero, as years do, also gets an origin of its own
 _UNUSUAL = 4.0  # the gain in chi-squared by which any other form must beat a plain polynomial
+# On positive columns a product mimics a sum at the price of one term, and a logarithm mimics a line.
+# So each such operation must pay for itself too.
+_OPERATION = 3.0
+_LEAST_OPERATION_GAIN = 0.005  # as a share of the squared error
 
 
 def plain_form(inputs: Floats, degree: int) -> Form:
@@ -96,4 +100,8 @@ def _error(predicted: Floats, target: Floats, wide: bool) -> float:
 def _price(choice: Choice) -> float:
     rows, form = len(choice.left_out), choice.form
     usual = not choice.terms or (form.family == "polynomial" and not form.reweighted)
-    return default_price(len(choice.terms), rows, form.pool) * (1 if usual else math.exp(_UNUSUAL / rows))
+    operations = sum(len(term) - 1 for term in choice.terms)
+    if not form.exponential:
+        operations += sum(factor.shape != "plain" for term in choice.terms for factor in term)
+    intricacy = (0 if usual else _UNUSUAL / rows) + operations * max(_OPERATION / rows, _LEAST_OPERATION_GAIN)
+    return default_price(len(choice.terms), rows, form.pool) * math.exp(intricacy)

@@ -1,11 +1,12 @@
 """The numbers of a knowledge base that a law is fitted to, with an account of all that was left out."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 
 import numpy as np
 
 from symbolic_models.base import limits
+from symbolic_models.base.bits import Mask
 from symbolic_models.base.columns import Column, Kind
 from symbolic_models.base.deadline import check_deadline
 from symbolic_models.base.errors import InputError, LimitError
@@ -15,10 +16,13 @@ from symbolic_models.formula.printing import to_text
 from symbolic_models.knowledge.conditions.choice import IN_TARGET, Names, choose
 from symbolic_models.knowledge.ground import listed_universe
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
+from symbolic_models.numeric.laws.discovery import fit_law
 from symbolic_models.numeric.laws.equation import Equation, Floats, Indices
-from symbolic_models.numeric.laws.settings import FEWEST_ROWS
+from symbolic_models.numeric.laws.settings import FEWEST_ROWS, Settings
 
 _NUMBERS = (Kind.INTEGER, Kind.REAL, Kind.BOOLEAN)
+_GAPPY = "missing in too many rows"
+_AFFORDABLE_LOSS = 0.05  # of the rows
 
 
 @dataclass(frozen=True)
@@ -51,6 +55,7 @@ class Sample:
     positions: Indices  # in the universe
     incomplete: int  # elements of the scope that lack a finite value
     left_out: Mapping[str, str]  # why each feature is no input
+    with_gaps: Set[str]  # the features that cost rows
 
     @property
     def labels(self) -> list[str]:
@@ -66,8 +71,22 @@ class Sample:
         return self.target.name if isinstance(self.target, Name) else to_text(self.target)
 
 
-def sample_of(kb: KnowledgeBase, target: Node, use: Names, ignore: Names) -> Sample:
-    """The elements of the scope where the target and every input are finite."""
+def sample_of(kb: KnowledgeBase, target: Node, use: Names, ignore: Names, settings: Settings) -> Sample:
+    """The elements of the scope where the target and every input are finite.
+
+    Where gaps cost many rows, a first search shows which of the columns with gaps are needed, and the rest go.
+    """
+    sample = _sample(kb, target, use, ignore, set())
+    if sample.incomplete <= _AFFORDABLE_LOSS * kb.scope.count or not sample.with_gaps:
+        return sample
+    read = {sample.inputs[c].feature for c in fit_law(sample.values, sample.wanted, settings).predictor.columns}
+    idle = sample.with_gaps - read
+    if not idle or all(each.feature in idle for each in sample.inputs):
+        return sample
+    return _sample(kb, target, use, ignore, idle | {name for name, why in sample.left_out.items() if why == _GAPPY})
+
+
+def _sample(kb: KnowledgeBase, target: Node, use: Names, ignore: Names, idle: Set[str]) -> Sample:
     if (kind := kb.kind(target)) not in (Kind.INTEGER, Kind.REAL):
         hint = "a law is for a number" if kind is Kind.DATE else "use `explain` for a category"
         raise InputError(f"the target {to_text(target)} is {'a date' if kind is Kind.DATE else kind}", hint=hint)
@@ -84,14 +103,18 @@ def sample_of(kb: KnowledgeBase, target: Node, use: Names, ignore: Names) -> Sam
     values: dict[Input, Floats] = {}
     for name in choice.features:
         check_deadline()
+        if name in idle:
+            left_out[name] = _GAPPY
+            continue
         column = kb.values(Name(name))
         inputs = _inputs(name, column if len(positions) == len(wanted) else column.take(positions), name in insisted)
         if isinstance(inputs, str):
             left_out[name] = inputs
         else:
             values |= inputs
-    complete, gappy = _complete_rows(values, len(positions), insisted)
-    left_out |= dict.fromkeys(gappy, "too often missing")
+    present = {each.feature: np.isfinite(row) for each, row in values.items()}
+    complete, gappy = _complete_rows(present, len(positions), insisted)
+    left_out |= dict.fromkeys(gappy, _GAPPY)
     values = {each: row if complete.all() else row[complete] for each, row in values.items()}
     _require_rows(int(complete.sum()), "without a missing or infinite value")
     usable = {each: row for each, row in values.items() if each.feature not in gappy and np.ptp(row)}
@@ -103,7 +126,9 @@ def sample_of(kb: KnowledgeBase, target: Node, use: Names, ignore: Names) -> Sam
         raise InputError(f"there is no other numeric column that varies, to write {to_text(target)} in", hint=hint)
     positions = positions[complete]
     table = np.array(list(usable.values()))
-    return Sample(target, tuple(usable), table, wanted[positions], positions, kb.scope.count - len(positions), left_out)
+    with_gaps = {name for name, finite in present.items() if name not in gappy and not finite.all()}
+    incomplete = kb.scope.count - len(positions)
+    return Sample(target, tuple(usable), table, wanted[positions], positions, incomplete, left_out, with_gaps)
 
 
 def input_values(kb: KnowledgeBase, inputs: Sequence[Input], needed: Sequence[int]) -> Floats:
@@ -119,7 +144,7 @@ def input_values(kb: KnowledgeBase, inputs: Sequence[Input], needed: Sequence[in
     return values
 
 
-def _gaps(column: Column) -> np.ndarray:
+def _gaps(column: Column) -> Mask:
     return np.zeros(len(column), dtype=bool) if column.missing is None else column.missing
 
 
@@ -141,12 +166,11 @@ def _inputs(name: str, column: Column, insisted: bool) -> dict[Input, Floats] | 
         message = f"--use: {to_text(Name(name))} is text with {len(codes):,} different values"
         raise LimitError(message, hint=f"a law takes a category of at most {limits.LAW_CATEGORIES}")
     indicators = {Input(name, column.labels[c]): np.where(_gaps(column), np.nan, column.values == c) for c in codes}
-    return indicators or "too often missing"
+    return indicators or _GAPPY
 
 
-def _complete_rows(values: Mapping[Input, Floats], rows: int, insisted: frozenset[str]) -> tuple[np.ndarray, set[str]]:
+def _complete_rows(present: Mapping[str, Mask], rows: int, insisted: Set[str]) -> tuple[Mask, set[str]]:
     """The rows to fit, and the features that are dropped because with them over half of the rows would be."""
-    present = {each.feature: np.isfinite(row) for each, row in values.items()}
     complete, gappy = np.ones(rows, dtype=bool), set()
     for name in sorted(present, key=lambda name: (name not in insisted, -np.count_nonzero(present[name]))):
         narrower = complete & present[name]
