@@ -6,7 +6,18 @@ import html
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from symbolic_models.views.graph_style import EDGE, FAINT_INK, INK, STYLES, Box, box_of, captions, direction_of, wrapped
+from symbolic_models.views.graph_style import (
+    EDGE,
+    FAINT_INK,
+    INK,
+    STYLES,
+    Box,
+    box_of,
+    captions,
+    direction_of,
+    layers_of,
+    wrapped,
+)
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -14,6 +25,7 @@ if TYPE_CHECKING:
 # The first three have the same widths, so an SVG laid out on one machine fits its boxes on another.
 FONT = "Arial,Liberation Sans,Helvetica,DejaVu Sans,sans-serif"
 QUICK_LAYOUT_FROM = 300  # edges
+MOST_LAYERS_CROSSED = 10_000  # by all edges together; `dot` places a hidden node at each crossing
 THICKEST_EDGE = 4.0
 _GAP = '<tr><td height="10"></td></tr>'
 
@@ -39,14 +51,17 @@ def to_dot(graph: nx.Graph) -> str:
 def _settings(graph: nx.Graph) -> str:
     settings = [f'fontname="{FONT}", bgcolor=white, pad=0.2, outputorder=edgesfirst']
     crowded = graph.number_of_edges() > QUICK_LAYOUT_FROM
-    if graph.is_directed():
+    layer = layers_of(graph)
+    if graph.is_directed() and sum(layer.get(b, 0) - layer.get(a, 0) for a, b in graph.edges) <= MOST_LAYERS_CROSSED:
         direction = direction_of(graph)
         gaps = "nodesep=0.25, ranksep=0.42" if direction in ("TB", "BT") else "nodesep=0.14, ranksep=0.6"
         settings.append(f"layout=dot, rankdir={direction}, {gaps}")
         if crowded:
             settings.append("splines=line, nslimit=2, nslimit1=2, mclimit=0.2")
+    elif crowded:
+        settings.append("layout=sfdp, overlap=scale, splines=line")
     else:
-        settings.append(f'layout=neato, overlap=false, sep="+14", splines={"line" if crowded else "true"}')
+        settings.append('layout=neato, overlap=false, sep="+14", splines=true')
     rows = _rows(wrapped(graph.graph.get("title") or "", 80), 14, INK, bold=True) + _rows(
         captions(graph), 10, FAINT_INK
     )

@@ -22,8 +22,7 @@ def to_mermaid(graph: nx.Graph) -> str:
     of_kind: dict[str, list[str]] = {}
     for node, name in names.items():
         box = box_of(graph, node)
-        parts = [f"<b>{_text(box.title)}</b>" * bool(box.title), _text(box.label)]
-        parts.append(f"<small>{_text(box.small)}</small>" * bool(box.small))
+        parts = [_text(box.title, "<b>{}</b>"), _text(box.label), _text(box.small, "<i>{}</i>")]
         text = "<br>".join(filter(None, parts)) or " "
         lines.append(f'{name}("{text}")' if STYLES[box.kind].rounded else f'{name}["{text}"]')
         of_kind.setdefault(box.kind, []).append(name)
@@ -41,5 +40,5 @@ def to_mermaid(graph: nx.Graph) -> str:
     return "\n  ".join(lines) + "\n"
 
 
-def _text(lines: list[str]) -> str:
-    return "<br>".join(_ACTIVE.sub(lambda found: f"#{ord(found[0])};", line) for line in lines)
+def _text(lines: list[str], form: str = "{}") -> str:
+    return "<br>".join(form.format(_ACTIVE.sub(lambda found: f"#{ord(found[0])};", line)) for line in lines)

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     import networkx as nx
 
 LINE_WIDTH = 34
-ANSWER_WIDTH = 60
+WIDER_LINES = {"answer": 60, "formula": 46}
 MOST_LINES = 6
 WIDEST_ROW = 7  # boxes side by side; a wider graph is drawn from left to right
 INK, FAINT_INK, EDGE = "#1b2733", "#55626f", "#8593a0"
@@ -89,7 +89,7 @@ def box_of(graph: nx.Graph, node: Hashable) -> Box:
     if data.get("count") is not None:
         small.append(visible(counted(data["count"], graph.graph.get("noun", "element"))))
     kind = data["kind"] if data.get("kind") in STYLES else "formula"
-    width = ANSWER_WIDTH if kind == "answer" else LINE_WIDTH
+    width = WIDER_LINES.get(kind, LINE_WIDTH)
     return Box(kind, wrapped(data.get("title") or "", width), wrapped(data.get("label", node), width), small)
 
 
@@ -100,15 +100,19 @@ def captions(graph: nx.Graph) -> list[str]:
 
 def direction_of(graph: nx.Graph) -> str:
     """Where the edges point, in the letters that Graphviz and Mermaid share."""
-    import networkx as nx
-
     asked = graph.graph.get("direction")
     if asked is not None:
         return {"down": "TB", "up": "BT", "right": "LR", "left": "RL"}[asked]
-    if not graph.is_directed() or not nx.is_directed_acyclic_graph(graph):
-        return "TB"
-    rows = Counter(depth for depth, row in enumerate(nx.topological_generations(graph)) for _ in row)
-    return "LR" if max(rows.values(), default=0) > WIDEST_ROW else "TB"
+    return "LR" if max(Counter(layers_of(graph).values()).values(), default=0) > WIDEST_ROW else "TB"
+
+
+def layers_of(graph: nx.Graph) -> dict[Hashable, int]:
+    """How far each node is from the roots. A graph that is undirected or has a cycle gives nothing."""
+    import networkx as nx
+
+    if not nx.is_directed_acyclic_graph(graph):
+        return {}
+    return {node: depth for depth, layer in enumerate(nx.topological_generations(graph)) for node in layer}
 
 
 def cut_to_size(graph: nx.Graph) -> tuple[nx.Graph, str | None]:
