@@ -11,14 +11,12 @@ from symbolic_models.base.deadline import check_deadline
 from symbolic_models.base.errors import InputError
 from symbolic_models.readers.cells import Cells, by_position, coded, is_coded
 from symbolic_models.readers.dates import date_column
-from symbolic_models.readers.numbers import number_column
+from symbolic_models.readers.numbers import SURE_POINT, number_column
 from symbolic_models.readers.options import ReadOptions
 from symbolic_models.readers.spelled import Doubt, Reading, Spelled
 
 # A number that a float holds as written, and that is no code with leading zeros.
 _PLAIN = r"^-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]+)?(?:[eE][-+]?[0-9]{1,2})?$"
-# Any point but that of "1.234", which may separate thousands.
-_SURE_POINT = r"^-?0\.|[0-9]{4}\.|\.(?:[0-9]{1,2}$|[0-9]{4}|[0-9]+[eE])"
 
 
 def typed(cells: Cells, options: ReadOptions, like: Table | None = None) -> Table:
@@ -60,7 +58,7 @@ def _with_plain_numbers(reading: Reading, earlier: Mapping[str, Column]) -> pl.D
     checks = (
         cell.str.contains(_PLAIN).all() & cell.is_not_null().any(),
         pl.all().str.contains(".", literal=True).any(),
-        pl.all().str.contains(_SURE_POINT).any(),
+        pl.all().str.contains(SURE_POINT).any(),
     )
     plain, pointed, sure = (texts.select(check).row(0) for check in checks)
     numbers = []

@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 from symbolic_models.base.bits import Mask
 from symbolic_models.base.columns import Column, Kind
 
+# Any point but that of "1.234", which may separate thousands.
+SURE_POINT = r"^-?0\.|[0-9]{4}\.|\.(?:[0-9]{1,2}$|[0-9]{4}|[0-9]+[eE])"
 _EXACT_FLOATS = 2**53
 _CURRENCY = r"(?:US|[ACR])?\p{Sc}|USD|EUR|GBP|CHF|JPY"
 _AMOUNT = (

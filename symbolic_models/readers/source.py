@@ -1,5 +1,6 @@
 """Any source, as a table or a set family."""
 
+import functools
 import os
 import sys
 from collections.abc import Callable, Mapping
@@ -10,15 +11,16 @@ import numpy as np
 import polars as pl
 
 from symbolic_models.base.bits import Mask
-from symbolic_models.base.columns import SetFamily, Table
+from symbolic_models.base.columns import Kind, SetFamily, Table
 from symbolic_models.base.errors import InputError
 from symbolic_models.base.files import PathLike
-from symbolic_models.readers.cells import Cells, is_coded
+from symbolic_models.readers.cells import Cells, by_position, is_coded
 from symbolic_models.readers.delimited import read_delimited
 from symbolic_models.readers.families import family_of_mapping, sparse_family
 from symbolic_models.readers.family_files import read_context, read_gmt, read_json, read_json_lines
 from symbolic_models.readers.frames import boolean_table, frame_cells, read_parquet
 from symbolic_models.readers.kinds import typed
+from symbolic_models.readers.numbers import SURE_POINT
 from symbolic_models.readers.options import NO_OPTIONS, ReadOptions
 from symbolic_models.readers.text import decode, display_name, existing, read_bytes, suffix_of
 
@@ -63,9 +65,22 @@ def original_rows(source: Any, options: ReadOptions, mask: Mask) -> pl.DataFrame
         raise InputError(
             f"{cells.name or 'the table'} has changed: it had {len(mask):,} rows, and has {cells.frame.height:,}"
         )
-    frame = pl.DataFrame([_without_loss(series) for series in cells.frame]) if cells.all_text else cells.frame
+    frame = cells.frame
+    if cells.all_text:
+        # "1.234" is that float only in a table where it was not read as a thousand and more.
+        read = functools.cache(lambda: typed(cells, options).columns)
+        frame = by_position(
+            series if _may_be_thousands(series) and read()[name].kind is not Kind.REAL else _without_loss(series)
+            for name, series in zip(cells.names, frame, strict=True)
+        )
     rows = (series.cast(pl.String) if is_coded(series.dtype) else series for series in frame.filter(pl.Series(mask)))
     return pl.DataFrame([series.alias(name) for name, series in zip(cells.names, rows, strict=True)])
+
+
+def _may_be_thousands(series: pl.Series) -> bool:
+    if series.dtype != pl.String:
+        return False
+    return bool(series.str.contains(r"^-?[0-9]+\.[0-9]+$").any() and not series.str.contains(SURE_POINT).any())
 
 
 def _without_loss(series: pl.Series) -> pl.Series:

@@ -8,6 +8,7 @@ import polars as pl
 
 from symbolic_models.base.errors import InputError
 from symbolic_models.base.files import PathLike, replacing
+from symbolic_models.readers.numbers import SURE_POINT
 
 _SEPARATORS = {".csv": ",", ".tsv": "\t", ".tab": "\t", ".txt": "\t"}
 _SHEET_ROWS, _SHEET_COLUMNS, _CELL_CHARACTERS = 1_048_575, 16_384, 32_767
@@ -92,7 +93,9 @@ def _sheet_cells(series: pl.Series) -> list[Any]:
     if series.dtype == pl.String:
         plain = series.str.contains(r"^-?(0|[1-9][0-9]*)(\.[0-9]+)?$")
         long_ids = series.str.contains(r"^-?[0-9]{16,}$").any()
-        if not long_ids and (plain | ~series.str.contains("[1-9]")).all():
+        # "1.234" may be a thousand and more, unless another cell shows that the point is a decimal one.
+        doubtful = series.str.contains(".", literal=True).any() and not series.str.contains(SURE_POINT).any()
+        if not long_ids and not doubtful and (plain | ~series.str.contains("[1-9]")).all():
             return [float(cell) if number else cell for cell, number in zip(series, plain, strict=True)]
     elif series.dtype.is_float():
         return [str(cell) if cell in (math.inf, -math.inf) else cell for cell in series.fill_nan(None)]

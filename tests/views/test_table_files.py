@@ -8,9 +8,10 @@ import polars as pl
 import pytest
 
 from symbolic_models.base.errors import InputError
-from symbolic_models.readers.source import read_source
+from symbolic_models.readers.options import ReadOptions
+from symbolic_models.readers.source import original_rows, read_source
 from symbolic_models.views.table_files import write_table
-from tests.readers.reading import cells
+from tests.readers.reading import cells, saved
 
 FORMULAS = ["=1+1", "+A1", "-2+3", "@SUM(A1)", " =1", "\t=1"]
 
@@ -60,3 +61,12 @@ def test_a_failure_leaves_the_old_file(tmp_path):
         with pytest.raises(InputError, match=message):
             write_table(pl.DataFrame({"a": ["x" * 40_000]}), tmp_path / name)
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("t.xlsx", "old")]
+
+
+@pytest.mark.parametrize(("decimal", "values"), [(",", [1234, 2345]), (".", [1.234, 2.345])])
+def test_a_thousands_point_never_becomes_a_decimal_one(tmp_path, decimal, values):
+    options = ReadOptions(decimal=decimal)
+    rows = original_rows(saved(tmp_path, "id;n\na;1.234\nb;2.345\n"), options, [True, True])
+    for name in ("out.xlsx", "out.parquet", "out.csv"):
+        write_table(rows, tmp_path / name)
+        assert cells(read_source(tmp_path / name, options))["n"] == values
