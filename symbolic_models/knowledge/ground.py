@@ -21,7 +21,7 @@ from symbolic_models.universe.protocol import Element, ListedUniverse, Universe
 
 Dimensions = Mapping[str, range | tuple[Value, ...]]
 _FEW_ELEMENTS = 50
-_HINT_CANDIDATES = 20_000  # elements that are searched for a near miss
+HINT_CANDIDATES = 20_000  # elements that are searched for a near miss
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,16 +57,18 @@ class Ground:
         if not outside or (self.family is not None and len(set(outside)) < len(set(elements))):
             return None
         are = "is not an element" if len(outside) == 1 else "are not elements"
-        return InputError(f"{_elements_text(outside)} {are} of the universe", hint=self._hint_for(outside[0]))
+        return InputError(f"{elements_text(outside)} {are} of the universe", hint=self._hint_for(outside[0]))
 
     def _hint_for(self, stranger: object) -> str | None:
         if self.universe.table is not None and self.key is None:
             return f"its rows are numbered from 1 to {self.universe.size:,}, unless a key column is named"
         if isinstance(stranger, str) and self.universe.grid is None:
-            near = did_you_mean(stranger, map(str, self.universe.everything.members(_HINT_CANDIDATES)))
+            near = did_you_mean(stranger, map(str, self.universe.everything.members(HINT_CANDIDATES)))
             if near:
                 return near
-        return f"its elements are {_elements_text(self.universe.everything.members(4), self.universe.size)}"
+        if self.example == ():  # the one way to give no variables values
+            return None
+        return f"its elements are {elements_text(self.universe.everything.members(4), self.universe.size)}"
 
     def own_elements(self, listing: Listing) -> Node:
         """The core formula of a listed dataset, less the strangers that `refusal` lets pass."""
@@ -98,7 +100,7 @@ class Ground:
                 strangers = positions.missing if column.missing is None else positions.missing & ~column.missing
                 if strangers.any() and not self.transferred:
                     cell = column.cell(int(strangers.argmax()))
-                    message = f"the table of `{name}` has {_elements_text([cell])}, which is not in the universe"
+                    message = f"the table of `{name}` has {elements_text([cell])}, which is not in the universe"
                     raise InputError(message, hint=self._hint_for(cell))
         left, right = (side.values[whole].astype(np.intp) for side in sides)
         left, right = np.divmod(np.unique(left * universe.size + right), max(universe.size, 1))
@@ -131,7 +133,7 @@ def listed_universe(universe: Universe, purpose: str) -> ListedUniverse:
     return cast("ListedUniverse", universe)
 
 
-def _elements_text(elements: Sequence[object], total: int = 0) -> str:
+def elements_text(elements: Sequence[object], total: int = 0) -> str:
     texts = [to_text(spelled(element)) for element in elements[:5]]
     more = max(total, len(elements)) - len(texts)
     return listed([*texts, f"{more:,} more"] if more else texts)

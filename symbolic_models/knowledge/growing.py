@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from symbolic_models.base import limits
 from symbolic_models.base.columns import Column, Kind, SetFamily, Table
-from symbolic_models.base.errors import InputError, raise_any
+from symbolic_models.base.errors import InputError, LimitError, raise_any
 from symbolic_models.base.wording import counted, listed
 from symbolic_models.formula.nodes import Listing, Literal, Node, Range
 from symbolic_models.knowledge.ground import Ground, family_ground, listed_universe, product_ground, table_ground
@@ -89,6 +90,7 @@ def table_relation(ground: Ground, name: str, pairs: Any, gloss: str | None) -> 
 def with_elements(ground: Ground, rows: Any) -> Ground:
     table = ground.universe.table
     if table is not None:
+        rows = [rows] if isinstance(rows, Mapping) else rows
         options = read_options(ground.declaration.file) if isinstance(ground.declaration, TableUniverse) else NO_OPTIONS
         added = _table(rows, options=replace(options, sheet=None, header_row=None), like=table)
         grown = table_ground(_stacked(table, added), ground.key)
@@ -113,6 +115,8 @@ def _with_values(values: range | tuple[Any, ...], added: Sequence[Any]) -> range
     new = [value for value in dict.fromkeys(added) if value not in values]
     if isinstance(values, range) and new == list(range(values.stop, values.stop + len(new))):
         return range(values.start, values.stop + len(new))
+    if values[limits.MEMBERS :]:
+        raise LimitError(f"a range of over {limits.MEMBERS:,} numbers can grow only by the numbers that follow it")
     return (*values, *new)
 
 

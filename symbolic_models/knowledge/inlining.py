@@ -58,6 +58,10 @@ class Inliner:
     def core(self, node: Node) -> Node:
         return unwind(self._scope({}).core(as_condition(node))).node
 
+    def varies(self, node: Node) -> bool:
+        """Whether a value depends on the element."""
+        return bool(unwind(self._scope({}).core(node)).reads)
+
     def domain(self, node: Node, values: Mapping[str, Node]) -> tuple[Node, Node]:
         """A core domain, and the condition on the element that narrows it. Parameters have these constant values."""
         scope = self._scope({name: Core(value) for name, value in values.items()})

@@ -13,6 +13,7 @@ from symbolic_models.base.errors import InputError, raise_any
 from symbolic_models.formula.nodes import And, Call, Name, Node, join
 from symbolic_models.knowledge import families, growing, pairing, unseen
 from symbolic_models.knowledge.ground import Ground, listed_universe
+from symbolic_models.knowledge.inlining import as_condition
 from symbolic_models.knowledge.meaning import Meaning
 from symbolic_models.language.declarations import (
     DatasetDefinition,
@@ -84,7 +85,7 @@ class KnowledgeBase:
     @cached_property
     def features(self) -> Mapping[str, Kind]:
         """The kind of each of the universe's own features, then of each defined one that has no parameters."""
-        defined = (Name(name) for name, each in self._declared(FeatureDefinition).items() if not each.parameters)
+        defined = (Name(name) for name, each in self._defined_features.items() if not each.parameters)
         return {**self.universe.features, **{n.name: self.kind(n) for n in defined if self.meaning.is_sound(n.name)}}
 
     @cached_property
@@ -158,11 +159,13 @@ class KnowledgeBase:
         """The same knowledge in a narrower scope. Models keep the meaning that they have in the whole universe."""
         node = self.parse(formula) if isinstance(formula, str) else formula
         self.meaning.condition(node)
-        return replace(self, condition=node if self.condition is None else join(And, [self.condition, node]))
+        condition = as_condition(node) if self.condition is None else join(And, [self.condition, as_condition(node)])
+        return replace(self, condition=condition, _before=None)
 
     def unseen_values(self, node: Node) -> list[str]:
         """A note for each text that a formula looks for and no element has, with the nearest that one has."""
-        return unseen.unseen_values(self.inline(node), self.ground)
+        notes = unseen.unseen_values(self.inline(node), self.ground)
+        return [*notes, *unseen.dropped_elements(self.meaning.listings(node), self.ground)]
 
     # Names
 
@@ -203,10 +206,18 @@ class KnowledgeBase:
 
         A defined feature stands for itself, or with `measured` for the universe's own features that it reads.
         """
-        grid = self.universe.grid
-        defined = {} if measured else self._declared(FeatureDefinition)
-        read = set(self.meaning.names_in(node, stop_at=defined))
-        return tuple(name for name in (*(grid[:1] if grid else ()), *self.universe.features, *defined) if name in read)
+        defined = {} if measured else self._defined_features
+        read = self.meaning.names_in(node, stop_at=defined)
+        features = (name for name in read if name in defined or name not in self.definitions)
+        return tuple(sorted(features, key=lambda name: self._feature_order.get(name, -1)))
+
+    @cached_property
+    def _defined_features(self) -> Mapping[str, FeatureDefinition]:
+        return self._declared(FeatureDefinition)
+
+    @cached_property
+    def _feature_order(self) -> Mapping[str, int]:
+        return {name: place for place, name in enumerate((*self.universe.features, *self._defined_features))}
 
     # Growing. Formulas are nodes or text; `parameters` maps each name to its domain ("2..20", a range, a list, or
     # None), or is a sequence of names or of `Parameter`s.
@@ -261,4 +272,5 @@ class KnowledgeBase:
 
     def over(self, table: Table) -> KnowledgeBase:
         """The same definitions and condition over other rows. A column is missed only by a formula that reads it."""
-        return KnowledgeBase(Meaning(self.ground.over(table), self.declarations), table.name, None, self.condition)
+        meaning = Meaning(self.ground.over(table), self.declarations)
+        return replace(self, meaning=meaning, name=table.name, path=None, _before=None)

@@ -12,7 +12,7 @@ from symbolic_models.base.files import PathLike
 from symbolic_models.formula.nodes import Node
 from symbolic_models.knowledge import rule_files
 from symbolic_models.knowledge.declared import UNIVERSES, declared_ground, ground_of, read_background
-from symbolic_models.knowledge.ground import Ground
+from symbolic_models.knowledge.ground import Ground, product_ground
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
 from symbolic_models.knowledge.meaning import Meaning
 from symbolic_models.knowledge.variables import free_ground
@@ -85,13 +85,14 @@ def _build(gathered: rule_files.Gathered, name: str, engine: str | None) -> Know
             errors.append(InputError("there is a universe already", extra.span, f"it is declared at {first}"))
 
     ground = None
-    # Without its universe or an included file, any name might be right, so no more can be checked.
+    # Without its universe or an included file, any name might be right, so no formula can be checked.
     if d.Broken("") not in declarations:
         try:
             ground = declared_ground(universes[0], engine) if universes else _free(declarations, engine)
         except InputError as error:
             errors += [rule_files.located(each, universes[0]) if universes else each for each in _parts(error)]
     if ground is None:
+        errors += Meaning(product_ground({}, None), declarations).mistakes([])  # names used twice, and cycles
         raise_any(_in_order(errors))
     assert ground is not None
 

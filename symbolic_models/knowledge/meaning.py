@@ -101,11 +101,11 @@ class Meaning:
         definition = self.definitions[name]
         return not isinstance(definition, Definition) or not unwind(self.checker.definition(definition)).faults
 
-    def rests_on_listing(self, node: Node) -> bool:
-        """Whether a set is given, at least in part, by listing its elements."""
+    def listings(self, node: Node) -> list[Listing]:
+        """The listed datasets that a set is built from, directly or through its models and datasets."""
         used = (self.definitions.get(name) for name in self.names_in(node))
         sets = [node, *(each.body for each in used if isinstance(each, ModelDefinition | DatasetDefinition))]
-        return any(isinstance(leaf, Listing) for each in sets for leaf in leaves(each))
+        return [leaf for each in sets for leaf in leaves(each) if isinstance(leaf, Listing)]
 
     def parse(self, text: str, unknowns: bool) -> Node:
         try:

@@ -63,7 +63,7 @@ def pairings(kb: KnowledgeBase) -> tuple[Pairing, ...]:
             check_deadline()
             groups.setdefault(kb.extension(node), ([], []))[side].append(node)
     return tuple(
-        Pairing(extension, tuple(models), tuple(named), not models and all(map(kb.meaning.rests_on_listing, named)))
+        Pairing(extension, tuple(models), tuple(named), not models and all(map(kb.meaning.listings, named)))
         for extension, (models, named) in groups.items()
     )
 

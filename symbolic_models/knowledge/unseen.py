@@ -7,9 +7,8 @@ from symbolic_models.base.errors import did_you_mean
 from symbolic_models.formula.fold import walk
 from symbolic_models.formula.nodes import At, Compare, Listing, Literal, Member, Name, Node, Self
 from symbolic_models.formula.printing import literal_text, quote_name
-from symbolic_models.knowledge.ground import Ground
-
-_HINT_CANDIDATES = 20_000
+from symbolic_models.knowledge.ground import HINT_CANDIDATES, Ground, elements_text
+from symbolic_models.language.check_vocabulary import constant
 
 
 def unseen_values(core: Node, ground: Ground) -> list[str]:
@@ -17,12 +16,21 @@ def unseen_values(core: Node, ground: Ground) -> list[str]:
     noun = ground.universe.noun
     for subject, text in dict.fromkeys(_searches(core)):
         if isinstance(subject, Name) and (seen := _texts(subject.name, ground)) is not None and text not in seen:
-            near = did_you_mean(text, seen[:_HINT_CANDIDATES])
+            near = did_you_mean(text, seen[:HINT_CANDIDATES])
             hint = f"; did you mean {literal_text(near.partition('`')[2].rpartition('`')[0])}?" if near else ""
             notes.append(f"no {noun} has {quote_name(subject.name)} {literal_text(text)}{hint}")
         elif isinstance(subject, Self) and (refusal := ground.refusal([text])):
             notes.append(str(refusal))
     return notes
+
+
+def dropped_elements(listings: Sequence[Listing], ground: Ground) -> list[str]:
+    """A note on the listed elements that a set family's universe lacks."""
+    if ground.family is None:
+        return []
+    values = dict.fromkeys(constant(item) for listing in listings for item in listing.items)
+    _, outside = ground.universe.listing(value for value in values if value is not None)
+    return [f"left out, as the universe lacks them: {elements_text(outside)}"] if outside else []
 
 
 def _searches(core: Node) -> Iterator[tuple[Node, str]]:

@@ -16,7 +16,16 @@ from symbolic_models.formula import nodes
 from symbolic_models.formula.nodes import Call, Listing, Literal, Name, Node, Range
 from symbolic_models.language import check_hints as hints
 from symbolic_models.language.check_hints import shown
-from symbolic_models.language.check_vocabulary import NUMBERS, SORT_OF_KIND, Sort, Vocabulary, constant, fit, sort_of
+from symbolic_models.language.check_vocabulary import (
+    NUMBERS,
+    SORT_OF_KIND,
+    Sort,
+    Vocabulary,
+    constant,
+    fit,
+    is_outside,
+    sort_of,
+)
 from symbolic_models.language.declarations import Definition, FeatureDefinition, RelationDefinition, TableRelation
 
 
@@ -120,10 +129,9 @@ class _Scope:
         match node:
             case nodes.Not() | nodes.Junction() | nodes.Implies() | nodes.Iff():
                 yield each([self.condition(operand, node) for operand in node.children])
-            case nodes.Compare(_, left, right):
-                if all(map(self.is_set, node.children)) or isinstance(left, Listing) or isinstance(right, Listing):
-                    hint = "compare models with `===`; `iff` holds where two agree, and `in` finds a value in a listing"
-                    self.fail(node, f"`{node.operator}` compares values, not sets", hint)
+            case nodes.Compare(operator, left, right):
+                if any(isinstance(side, Listing) for side in node.children) or all(map(self.is_set, node.children)):
+                    self.report(hints.sets_compared(node, operator))
                 else:
                     yield self.compare(left, [right])
             case nodes.Member(item, Listing(values)):
@@ -182,8 +190,12 @@ class _Scope:
         left_sort = yield self.sort(left)
         for right in others:
             right_sort = yield from self.value(right, left_sort)
-            is_spelling = left_sort is Sort.BOOLEAN and isinstance(right, Literal) and not self.is_set(left)
-            if not fit(left_sort, right_sort) and not is_spelling:
+            if left_sort is Sort.BOOLEAN and isinstance(right, Literal):
+                # A Boolean column compares with its own spellings, but a model only with true and false.
+                fits = right_sort is Sort.BOOLEAN or not self.is_set(left)
+            else:
+                fits = fit(left_sort, right_sort)
+            if not fits:
                 self.report(hints.misfit(left, left_sort, right, right_sort))
 
     def argument(self, node: Node, wanted: Sort, domain: Node | None) -> Steps[Sort]:
@@ -270,7 +282,7 @@ class _Scope:
         for argument, wanted, parameter in zip(arguments, general.parameters, definition.parameters, strict=True):
             sorts.append((yield self.argument(argument, wanted, parameter.domain)))
             is_relation = isinstance(definition, RelationDefinition)  # which is just false outside its domains
-            if not is_relation and parameter.domain is not None and _is_outside(argument, parameter.domain):
+            if not is_relation and parameter.domain is not None and is_outside(argument, parameter.domain):
                 domain = f"{parameter.name} in {shown(parameter.domain)[1:-1]}"
                 self.fail(
                     argument, f"`{definition.name}` is defined for {domain}, which has no {shown(argument)[1:-1]}"
@@ -308,7 +320,7 @@ class _Scope:
     def cell(self, node: Node) -> None:
         if (grid := self.vocabulary.grid) and isinstance(node, nodes.Tuple):
             bounds = [Range(Literal(1), Literal(last)) for last in grid[1:]]
-            if len(node.items) != 2 or any(map(_is_outside, node.items, bounds)):
+            if len(node.items) != 2 or any(map(is_outside, node.items, bounds)):
                 self.fail(node, f"there is no cell {shown(node)[1:-1]}", f"cells run from (1, 1) to {grid[1:]}")
 
     def reachable(self, node: nodes.Reachable) -> Steps[None]:
@@ -324,15 +336,3 @@ class _Scope:
         yield self.use(node, name, (node.start, node.end))
         self.cell(node.start)
         self.cell(node.end)
-
-
-def _is_outside(node: Node, domain: Node | None) -> bool:
-    """Whether a value that is spelled out is plainly not in a domain that is."""
-    value = constant(node)
-    spelled = [constant(part) for part in domain.children] if isinstance(domain, Range | Listing) else [None]
-    if value is None or None in spelled:
-        return False
-    if isinstance(domain, Listing):
-        return value not in spelled
-    is_number = all(isinstance(each, int | float) for each in (value, *spelled))
-    return is_number and not (spelled[0] <= value <= spelled[1] and value == int(value))

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from symbolic_models.base.errors import InputError, did_you_mean
 from symbolic_models.base.positions import Span
 from symbolic_models.base.wording import counted, listed
-from symbolic_models.formula.nodes import FUNCTIONS, Call, Literal, Name, Node, Xor
+from symbolic_models.formula.nodes import FUNCTIONS, Call, Listing, Literal, Name, Node, Xor
 from symbolic_models.formula.printing import quote_name, to_text
 from symbolic_models.language.check_vocabulary import Sort, Vocabulary
 from symbolic_models.language.declarations import Definition, FeatureDefinition, TableRelation
@@ -72,6 +72,13 @@ def not_a_condition(node: Node, sort: Sort, parent: Node | None) -> InputError:
     return InputError(f"{shown(node)} is {sort}, and a condition is wanted here", node.span, hint)
 
 
+def sets_compared(node: Node, operator: str) -> InputError:
+    hint = "compare models with `===`" if operator == "==" else "compare models with `subset of`"
+    if any(isinstance(side, Listing) for side in node.children):
+        hint += ", and find a value in a listing with `in`"
+    return InputError(f"`{operator}` compares values, not sets", node.span, hint)
+
+
 def misfit(left: Node, left_sort: Sort, right: Node, right_sort: Sort) -> InputError:
     hint = None
     for side, other in ((left, right_sort), (right, left_sort)):
@@ -79,7 +86,7 @@ def misfit(left: Node, left_sort: Sort, right: Node, right_sort: Sort) -> InputE
             hint = f"put {to_text(side)} in quotes"
         elif isinstance(side, Literal) and other is Sort.DATE:
             hint = 'write a date in quotes, as "2020-01-31"'
-        elif isinstance(side, Literal) and isinstance(side.value, str):
+        elif isinstance(side, Literal) and isinstance(side.value, str) and other is not Sort.BOOLEAN:
             is_number = re.fullmatch(r"[-+]?[\d.]+", side.value)
             hint = "write a number without quotes" if is_number else "to find missing cells, write `is missing`"
     message = f"cannot compare {shown(left)}, which is {left_sort}, with {shown(right)}, which is {right_sort}"

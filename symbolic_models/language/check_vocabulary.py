@@ -7,7 +7,7 @@ from typing import Any
 
 from symbolic_models.base.columns import Kind
 from symbolic_models.base.errors import InputError
-from symbolic_models.formula.nodes import Literal, Name, Negative, Node, Tuple
+from symbolic_models.formula.nodes import Listing, Literal, Name, Negative, Node, Range, Tuple
 from symbolic_models.language.declarations import (
     DatasetDefinition,
     Definition,
@@ -52,6 +52,18 @@ def constant(node: Node) -> Any:
     if isinstance(node, Negative) and isinstance(node.operand, Literal) and isinstance(node.operand.value, int | float):
         return -node.operand.value
     return node.value if isinstance(node, Literal) else None
+
+
+def is_outside(node: Node, domain: Node | None) -> bool:
+    """Whether a value that is spelled out is plainly not in a domain that is."""
+    value = constant(node)
+    parts = [constant(part) for part in domain.children] if isinstance(domain, Range | Listing) else [None]
+    if value is None or None in parts:
+        return False
+    if isinstance(domain, Listing):
+        return value not in parts
+    is_number = all(isinstance(each, int | float) for each in (value, *parts))
+    return is_number and not (parts[0] <= value <= parts[1] and value == int(value))
 
 
 def spelled(value: Any) -> Node:

@@ -31,7 +31,7 @@ def counterexample(kb: KnowledgeBase, statement: Node, failures: Dataset) -> Cou
     parts = element if isinstance(element, tuple) else (element,)
     values: dict[str, Value | None] = dict(zip(kb.ground.dimensions or (), parts, strict=False))
     for name in dict.fromkeys((*kb.features_of(statement, measured=True), *kb.features_of(statement))):
-        if name in kb.features and name not in values:
+        if name in kb.features and name not in values and kb.meaning.inliner.varies(Name(name)):
             with suppress(InputError, Undecided):
                 values[name] = _value(kb, Name(name), alone)
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from symbolic_models.base import limits
 from symbolic_models.base.deadline import check_deadline
-from symbolic_models.base.errors import LimitError, Undecided
+from symbolic_models.base.errors import InputError, LimitError, Undecided
 from symbolic_models.base.wording import counted
 from symbolic_models.formula.fold import leaves
 from symbolic_models.formula.nodes import Implies, Name, Node, Statement
@@ -84,7 +84,7 @@ def _emptiness(kb: KnowledgeBase, statement: Node) -> tuple[str, ...]:
     noun = kb.universe.noun
     if kb.scope.is_empty:
         return (f"it holds only because no {noun} is in scope",)
-    with suppress(Undecided):
+    with suppress(InputError, Undecided):
         if isinstance(statement, Implies | Statement) and kb.extension(first := statement.children[0]).is_empty:
             if isinstance(statement, Statement) and statement.relation == "≡":
                 return (f"both sides are empty: no {noun} satisfies either",)

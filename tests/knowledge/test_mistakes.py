@@ -15,6 +15,7 @@ CASES = [
     (NUMBERS + "model m: even == multiple_of(2)", "even == multiple_of(2)", "compare models with `===`"),
     (NUMBERS + "model m: n ^ 2 > 9", "^", "write a power as `**`"),
     (NUMBERS + "feature f = n ^ 2", "^", "write a power as `**`"),
+    (NUMBERS + "model m: even > 3", "3", "cannot compare `even`"),
     (NUMBERS + "model m: n % 2", "n % 2", "a condition is wanted"),
     (NUMBERS + "model m: n == 2 or 3", "3", "x in {a, b}"),
     (NUMBERS + "model m: multiple_of", "multiple_of", "takes 1 argument, not 0"),
@@ -70,6 +71,11 @@ def test_independent_mistakes_come_together_in_order():
     errors = mistakes(text)
     assert [(error.span.line, error.span.column) for error in errors] == [(4, 10), (4, 18), (5, 11), (7, 13), (9, 16)]
     assert str(errors[0]).endswith("    model a: evn and od\n             ^^^")
+
+
+def test_a_universe_that_fails_hides_no_cycle():
+    errors = mistakes('universe table("absent.csv")\nmodel a: a or x > 1')
+    assert [error.span.line for error in errors] == [1, 2]
 
 
 def test_cycles_that_share_a_definition_are_all_broken():

@@ -80,6 +80,7 @@ def test_a_set_family_with_a_background(tmp_path):
     assert [node.name for node in kb.instances()] == ["left", "right", "neither"]
     assert members(kb, "neither") == ["d"]
     assert members(kb, '{"a", "stranger"}') == ["a"]
+    assert '"stranger"' in kb.unseen_values(kb.parse('{"a", "stranger"}'))[0]
 
 
 def test_a_file_with_no_universe_is_over_free_variables():
