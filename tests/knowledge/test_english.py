@@ -129,6 +129,8 @@ not is_wild or not scented
     the row is not wild, or scented is false or missing
 colour in {"red, dark", "or", "green"}
     colour is "red, dark", "or" or green
+colour != "green" and not colour is missing and potted
+    colour is neither green nor missing, and potted is true
 not overshadowed
     the row does not stand under a taller plant
 """)
@@ -161,7 +163,8 @@ def test_mushrooms():
 
 
 def test_sets():
-    kb = load({"cell cycle": {1, 2}, "DNA_repair": {2, 3}})
+    kb = load({"cell cycle": {1, 2}, "DNA_repair": {2, 3}, "needs water": {1}})
+    assert english(kb, "not `needs water`") == "the element does not need water"
     assert english(kb, "`cell cycle` and DNA_repair") == 'the element is in "cell cycle" and in DNA_repair'
 
 
@@ -169,6 +172,8 @@ def test_sets():
     ("gloss", "negated"),
     [
         ("has feathers", "n has no feathers"),
+        ("has a proper divisor", "n has no proper divisor"),
+        ("has an even number of digits", "n does not have an even number of digits"),
         ("has no holes", "n has holes"),
         ("has no empty row", "n has an empty row"),
         ("has exactly two divisors", "n does not have exactly two divisors"),

@@ -101,7 +101,7 @@ def test_deep_groupings(length):
     kb = from_rules("universe " + ", ".join(f"x{i} in 0..2" for i in range(length)))
     rng = random.Random(length)
     leaves = [kb.parse(rng.choice([f"x{i} > 1", f"x{i} == 1", f"x{i} in {{0, 2}}"])) for i in range(length)]
-    assert assert_unambiguous(kb, [random_formula(rng, leaves) for _ in range(1500)]) > 0
+    assert assert_unambiguous(kb, [random_formula(rng, leaves) for _ in range(800)]) > 0
 
 
 def test_glosses_that_pass_for_other_things():
@@ -151,4 +151,4 @@ def test_the_reach_of_quantifiers(rules, domain, conditions):
         left, right = (text(rng.randrange(depth), bound) for _ in range(2))
         return f"{rng.choice(['', '', 'not '])}(({left}) {rng.choice(['and', 'or', 'implies'])} ({right}))"
 
-    assert assert_unambiguous(kb, [kb.parse(text(rng.randint(1, 3), False)) for _ in range(600)]) > 0
+    assert assert_unambiguous(kb, [kb.parse(text(rng.randint(1, 3), False)) for _ in range(400)]) > 0

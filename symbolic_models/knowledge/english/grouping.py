@@ -6,7 +6,6 @@ right ("there is … such that …", "if …, then …") either comes last or is
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 from symbolic_models.base.wording import listed
 from symbolic_models.knowledge.english.clauses import Claim, Clause, Group, Level, Part, Phrase, Role
@@ -78,10 +77,7 @@ def _joined(whole: Group, nested: bool) -> Phrase:
     items = [*(item.within(Level.COMMA) for item in items[:-1]), _last(items[-1], Level.COMMA)]
     level = Level(max(item.level for item in items) + 1)
     subject = items[0].subject if len({item.subject for item in items}) == 1 else None
-    texts = [items[0].text]
-    for before, item in pairwise(items):
-        repeats = item.subject is not None and item.subject == before.subject
-        texts.append(item.text.removeprefix(f"{item.subject} ") if repeats else item.text)
+    texts = [items[0].text, *(item.text.removeprefix(f"{subject} " if subject else "") for item in items[1:])]
     if level == Level.WORD and not nested:
         text = listed(texts, whole.word)
     else:

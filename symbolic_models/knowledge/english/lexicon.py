@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from symbolic_models.knowledge.knowledge_base import KnowledgeBase
 
 _PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
-_VERB_NAME = re.compile(r"(?:is|has|can)[_ ]\w")
+_VERB_NAME = re.compile(r"(?:is|has|can|needs|contains|lives|eats|lays)[_ ]")
 _UNSTRESSED = re.compile(rf"^{DENIAL}|(?<!\S)(?:not|no|neither|both|either|does|an?|at least one) |(?<=^can)not")
 # The gists of what is said without a gloss: fixed wordings, and comparisons with something that looks like a term.
 _STOCK = re.compile(
@@ -90,11 +90,11 @@ def _gathered(kb: KnowledgeBase) -> Lexicon:
     is_range = not columns and list(universe.features.values()) == [Kind.INTEGER]
     subject = names[next(iter(universe.features))] if is_range else f"the {universe.noun}"
 
+    flags = [name for name, kind in universe.features.items() if kind is Kind.BOOLEAN and name not in with_gaps]
     glosses = {
         name: name.replace("_", " ")
-        for name in (*(name for name in columns if columns[name].kind is Kind.BOOLEAN), *kb.models)
-        if _VERB_NAME.match(name) and name not in with_gaps and is_plain(name[3:].replace("_", " ").strip())
-        if name not in kb.models or not kb.models[name].parameters
+        for name in (*flags, *(name for name, model in kb.models.items() if not model.parameters))
+        if (verb := _VERB_NAME.match(name)) and is_plain("it " + name[verb.end() :].replace("_", " "))
     }
     nouns = {}
     for name, declared in kb.definitions.items():

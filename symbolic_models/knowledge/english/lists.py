@@ -33,10 +33,12 @@ def _sharing_a_value(word: str, clauses: Sequence[Clause]) -> Phrase:
 
 def _sharing_a_subject(word: str, parts: Sequence[Clause | Phrase]) -> list[Phrase]:
     runs: dict[Hashable, list[Clause]] = {}
-    for clause in (part for part in parts if isinstance(part, Clause)):
+    clauses = [part for part in parts if isinstance(part, Clause)]
+    many_denials = sum(clause.denied for clause in clauses) > 2
+    for clause in clauses:
         shares_verb = clause.stem or (clause.verb in ("is", "has") and clause.tail)
         # Denied values make a list of their own: "not a, b or above 3" would leave the reach of "not" in doubt.
-        key = (clause.verb, clause.denied, clause.stem, clause.denied and clause.role is Role.VALUE)
+        key = (clause.verb, clause.denied, clause.stem, many_denials and clause.denied and clause.role is Role.VALUE)
         runs.setdefault(key if shares_verb else clause, []).append(clause)
     phrases = [phrase for run in runs.values() for phrase in _run(word, run)]
     return phrases + [part for part in parts if isinstance(part, Phrase)]

@@ -16,7 +16,9 @@ _SCOPED = re.compile(r"\b(?:not|no|never|neither|none|nothing|only|always|some|\
 _ADVERB = re.compile(r"(?:never|always|only|often|also|just|still|sometimes|\w+ly) ")
 _ADJECTIVE = re.compile(r"(?:an?|the|not|in|on|at|above|below|over|under|\w+(?:ed|ible|able)|\w+er than) |[\w-]+$")
 _PREPOSITION = re.compile(r"(.*\b(?:of|by|to|in|on|with|from|under|over|for|into)) (.+)")
-_QUANTITY = re.compile(r"\d|\b(?:the|one|two|three|four|five|six|exactly|at|more|less|fewer|all|every|its|\w+er)\b")
+_QUANTITY = re.compile(
+    r"\d|\b(?:the|one|two|three|four|five|six|exactly|at|more|less|fewer|all|every|its|than|above|below|number of)\b"
+)
 _PAST_PARTICIPLE = re.compile(r"been\b|\w+ed(?: (?:an?|the|to|in|\d)\b|$)")
 _DENIALS_OF_PAIRS = (
     (re.compile(r"is ((?:an? )?\w+) or ((?:an? )?\w+)(?<!s)"), r"is neither \1 nor \2"),
