@@ -106,8 +106,7 @@ class _Scope:
                 return (yield self.use(name, (), (yield self.core(base)), node))
             case nodes.Index(base, indices) if vocabulary.grid:
                 pattern, *places = yield self.cores([base, *indices])
-                cell = _built(node, [Core(Name(vocabulary.grid[0]), _ITSELF), *places])
-                return _at(pattern, cell, node)
+                return _built(node, [Core(Name(vocabulary.grid[0]), _ITSELF) if pattern == SELF else pattern, *places])
             case nodes.Member(item, collection):
                 return (yield self.member((yield self.core(item)), collection))
             case Listing(items) if all(constant(item) is not None for item in items):

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Container, Iterator, Sequence
 
+from symbolic_models.base import limits
 from symbolic_models.base.columns import Kind
-from symbolic_models.base.errors import InputError, raise_any
+from symbolic_models.base.errors import InputError, LimitError, raise_any
 from symbolic_models.base.positions import SourceText, Span
 from symbolic_models.base.trampoline import unwind
 from symbolic_models.formula.fold import leaves
@@ -79,6 +80,9 @@ class Meaning:
         errors = list(naming_mistakes(self.declarations, self.vocabulary))
         errors += [cycle_mistake(cycle, self.definitions[name]) for name, cycle in self._cycles.items()]
         for each in declarations:
+            if len(errors) >= limits.MISTAKES:
+                errors.append(LimitError(f"checking stopped here, after {len(errors):,} mistakes", each.span))
+                break
             errors += body_mistakes(each, self.checker) or self._data_mistakes(each)
         return with_backtick_hints(errors, self.vocabulary.names())
 

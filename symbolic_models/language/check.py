@@ -172,9 +172,13 @@ class _Scope:
     def is_unknown_name(self, node: Node) -> bool:
         return isinstance(node, Name) and node.name not in self.variables and not self.vocabulary.knows(node.name)
 
+    def could_be_value(self, node: Node) -> bool:
+        return isinstance(node, Literal) or self.is_unknown_name(node)
+
     def value(self, node: Node, beside: Sort) -> Steps[Sort]:
         """The sort of something that stands where a value of the sort `beside` is expected."""
-        if isinstance(node, Name) and beside is Sort.TEXT and self.is_unknown_name(node):
+        is_text = beside is Sort.TEXT or (beside is Sort.BOOLEAN and self.vocabulary.feature_noun == "column")
+        if isinstance(node, Name) and is_text and self.is_unknown_name(node):
             return self.report(hints.unknown_name(node.name, node.span, self.vocabulary, self.variables, True))
         if isinstance(node, Literal) and isinstance(node.value, str) and beside is Sort.DATE:
             try:
@@ -185,7 +189,7 @@ class _Scope:
         return (yield from self.sort(node))
 
     def compare(self, left: Node, others: Sequence[Node]) -> Steps[None]:
-        if isinstance(left, Literal) and len(others) == 1:
+        if len(others) == 1 and self.could_be_value(left) and not self.could_be_value(others[0]):
             left, others = others[0], [left]
         left_sort = yield self.sort(left)
         for right in others:

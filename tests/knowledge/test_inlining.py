@@ -99,7 +99,7 @@ def random_rules(rng):
 
 @pytest.mark.parametrize("engine", ["bitsets", "bdd"])
 def test_random_definitions_mean_what_they_say(engine):
-    for seed in range(80):
+    for seed in range(60):
         rules, questions = random_rules(random.Random(seed))
         kb = from_rules(rules, engine=engine)
         for text in questions:

@@ -51,6 +51,11 @@ def test_the_lattice_models_on_other_grids(side, linked, connected):
     assert (count(kb, "links_corners"), count(kb, "connected")) == (linked, connected)
 
 
+def test_a_pattern_is_compared_with_others():
+    covers_a_path = "any(all(g[c] for c in cells if p[c]) for p in shortest_paths)"
+    assert members(shipped("lattice"), covers_a_path) == members(shipped("lattice"), "links_corners")
+
+
 def test_queens_and_pigeons():
     assert count(shipped("queens"), "solution") == 92
     assert [count(shipped("pigeons"), f"housed({p}) and private") for p in (6, 7)] == [720, 0]
