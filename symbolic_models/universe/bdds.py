@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -122,10 +123,12 @@ class BddUniverse(Engine):
 
     @contextmanager
     def within_capacity(self) -> Iterator[None]:
+        if self.encoding.manager.approx_num_inner_nodes() > self.encoding.capacity // 2:
+            self.encoding.manager.gc()
         try:
             yield
         except MemoryError as error:
-            error.__traceback__ = None  # its frames hold the nodes that are to be freed
+            traceback.clear_frames(error.__traceback__)  # they hold the nodes that are to be freed
             self._memory.clear()
             self.encoding.manager.gc()
             raise Undecided(
@@ -155,12 +158,8 @@ class BddUniverse(Engine):
         return next(self.encoding.positions(function))
 
     def _at_positions(self, positions: Sequence[int]) -> BddSet:
-        function = self.encoding.false
         with self.within_capacity():
-            for position in positions:
-                check_deadline()
-                function |= self.encoding.single(position)
-        return BddSet(self, function)
+            return BddSet(self, self.encoding.at_positions(positions))
 
     def rows(self, datasets: Sequence[Any], within: Any) -> BddRows:
         with self.within_capacity():
@@ -170,7 +169,9 @@ class BddUniverse(Engine):
         octets = np.frombuffer(b"".join(inside.to_bytes(width, "little") for _, inside in groups), np.uint8)
         members = np.unpackbits(octets.reshape(-1, width), axis=1, count=len(datasets), bitorder="little")
         functions = [function for function, _ in groups]
-        return BddRows(bits.pack(members.T), len(groups), list(map(self.encoding.count, functions)), functions, self)
+        return BddRows(
+            bits.pack(members.T.view(bool)), len(groups), list(map(self.encoding.count, functions)), functions, self
+        )
 
     def _groups(self, datasets: Sequence[Bdd], within: Bdd) -> list[tuple[Bdd, int]]:
         """Each set of elements that no dataset splits, with the datasets that hold it as the bits of a number."""

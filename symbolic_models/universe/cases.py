@@ -38,7 +38,13 @@ class Cases:
         return Cases(self.values, [change(region) for region in self.regions])
 
     def where(self, mask: vectors.Array, false: Bdd) -> Bdd:
-        return reduce(or_, (self.regions[i] for i in np.flatnonzero(spread(mask, len(self.regions)))), false)
+        return reduce(or_, (self.regions[i] for i in np.flatnonzero(spread(mask, len(self.regions))).tolist()), false)
+
+    def as_integer(self, true: Bdd) -> Integer:
+        values = self.values.values.astype(object)
+        low, high = min(values, default=0), max(values, default=0)
+        bits = (self.where((values >> place & 1).astype(bool), ~true) for place in range(integers.width_of(low, high)))
+        return Integer(tuple(bits), low, high)
 
 
 @dataclass(frozen=True)
@@ -102,7 +108,7 @@ def as_cases(term: Term, true: Bdd, span: Span | None) -> Cases:
     if isinstance(term, Cases):
         return term
     if isinstance(term, Ratio):
-        return _case_by_case("/", [term.numerator, term.denominator], true, span)[0]
+        return case_by_case("/", [term.numerator, term.denominator], true, span)[0]
     curve = term if isinstance(term, Curve) else Curve(term)
     found = list(islice(curve.integer.values(), limits.BDD_REAL_VALUES + 1))
     _check_size(len(found), span)
@@ -127,7 +133,7 @@ def calculate(operator: str, operands: Sequence[Term], true: Bdd, span: Span | N
         return Ratio(left, right), faults.fault(
             faults.DIVISION, span, integers.equal(right, integers.constant(0, true))
         )
-    return _case_by_case(operator, operands, true, span)
+    return case_by_case(operator, operands, true, span)
 
 
 def _along_curve(operator: str, operands: Sequence[Term], span: Span | None) -> tuple[Curve, Faults] | None:
@@ -149,7 +155,7 @@ def _along_curve(operator: str, operands: Sequence[Term], span: Span | None) -> 
     return None if any(curve.at(vectors.constant(end)).faults for end in curve.integer.bounds) else (curve, undefined)
 
 
-def _case_by_case(operator: str, operands: Sequence[Term], true: Bdd, span: Span | None) -> tuple[Cases, Faults]:
+def case_by_case(operator: str, operands: Sequence[Term], true: Bdd, span: Span | None) -> tuple[Cases, Faults]:
     tables = [as_cases(operand, true, span) for operand in operands]
     choices: list[tuple[tuple[int, ...], Bdd]] = [((), true)]
     for table in tables:

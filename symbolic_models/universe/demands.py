@@ -16,6 +16,8 @@ from oxidd.bcdd import BCDDFunction as Bdd
 from symbolic_models.base.deadline import check_deadline
 from symbolic_models.universe.elimination import Paths, include
 
+_RUN = 256
+
 Guards = Mapping[tuple[int, int], Bdd]
 
 
@@ -73,9 +75,9 @@ class Demands:
             stars = mirrored
         every_pair = combinations(sorted(involved), 2)
         if len(stars) > 1 and all(involved[a] & involved[b] == pairs.get((a, b), paths.false) for a, b in every_pair):
-            return holds & paths.together(involved)
+            return holds & paths.together(involved, self.plain)
         for centre, ends in stars.items():
-            holds &= paths.together({**ends, centre: self.plain})
+            holds &= paths.together({**ends, centre: self.plain}, self.plain)
         return holds
 
 
@@ -90,14 +92,24 @@ def decided(condition: Bdd | Demands) -> Bdd:
     return condition.truth if isinstance(condition, Demands) else condition
 
 
+def all_of(conditions: Sequence[Bdd], true: Bdd) -> Bdd:
+    """Left to right, which suits constraints that spread forwards from a cell, as those on queens do.
+
+    Each step walks the result so far, so a long list is joined a run at a time, from the bottom up.
+    """
+    holds = true
+    for start in reversed(range(0, len(conditions), _RUN)):
+        run = true
+        for condition in conditions[start : start + _RUN]:
+            check_deadline()
+            run &= condition
+        holds &= run
+    return holds
+
+
 def conjunction(conditions: Sequence[Bdd | Demands], true: Bdd) -> Bdd | Demands:
-    plain, waiting = true, []
-    for condition in reversed(conditions):  # later operands tend to read lower variables
-        check_deadline()
-        if isinstance(condition, Demands):
-            waiting.append(condition.affirmed())
-        else:
-            plain &= condition
+    plain = all_of([each for each in conditions if not isinstance(each, Demands)], true)
+    waiting = [each.affirmed() for each in conditions if isinstance(each, Demands)]
     if not waiting or not plain.satisfiable():
         return plain
     if len(waiting) == 1 and (lone := waiting[0]).negated:

@@ -26,7 +26,7 @@ class Paths:
     def __init__(self, vertices: int, edges: Mapping[tuple[int, int], Truth], true: Truth) -> None:
         self.vertices, self.edges, self.true, self.false = vertices, edges, true, ~true
         self._sweeps: dict[tuple[int, bool], dict[int, Truth]] = {}
-        self._together: tuple[Mapping[int, Truth], Truth] = {}, true
+        self._together = [self.false] * vertices, true
 
     @cached_property
     def symmetric(self) -> bool:
@@ -94,16 +94,17 @@ class Paths:
                 include(last_steps, source, truth & ends[target])
         return self._meet(self._from(start, True), self.sweep(last_steps, False))
 
-    def together(self, required: Mapping[int, Truth]) -> Truth:
+    def together(self, required: Mapping[int, Truth], care: Truth) -> Truth:
         """In a symmetric graph of BDDs, the vertices whose conditions hold lie in one component.
 
         A required vertex hands that duty on to its neighbours as it is eliminated. One that has no neighbour left
-        closes a component, and then no lower vertex may be required.
+        closes a component, and then no lower vertex may be required. The answer is right where `care` holds, so one
+        answer serves each root of "some point reaches all the others".
         """
-        latest, holds = self._together
-        if latest == required:
-            return holds
         own = [required.get(vertex, self.false) for vertex in range(self.vertices)]
+        latest, holds = self._together
+        if all(before & care == now & care for before, now in zip(latest, own, strict=True)):
+            return holds
         any_below = list(accumulate(own, or_, initial=self.false))
         handed: dict[int, Truth] = {}
         holds = self.true
@@ -115,5 +116,5 @@ class Paths:
             holds &= ~(closes & (reduce(or_, handed.values(), self.false) | any_below[vertex]))
             for other, step in steps.items():
                 include(handed, other, duty & step)
-        self._together = required, holds
+        self._together = own, holds
         return holds

@@ -82,9 +82,13 @@ class Encoding:
         digits = zip(self.space.digits(position), self.widths, strict=True)
         return [bool(digit >> weight & 1) for digit, width in digits for weight in reversed(range(width))]
 
-    def single(self, position: int) -> Bdd:
-        literals = sorted(zip(self.numbers, self.code(0), self.bits(position), strict=True), reverse=True)
-        return reduce(and_, (variable if bit else ~variable for _, variable, bit in literals), self.true)
+    def at_positions(self, positions: Sequence[int]) -> Bdd:
+        function = self.false
+        for position in positions:
+            check_deadline()
+            literals = sorted(zip(self.numbers, self.code(0), self.bits(position), strict=True), reverse=True)
+            function |= reduce(and_, (variable if bit else ~variable for _, variable, bit in literals), self.true)
+        return function
 
     def positions(self, function: Bdd) -> Iterator[int]:
         """The elements that satisfy a function of valid codes, in the universe's order."""

@@ -16,7 +16,7 @@ from symbolic_models.formula.nodes import Node
 from symbolic_models.universe import joins, quantifiers, reachability, vectors
 from symbolic_models.universe.elimination import Paths
 from symbolic_models.universe.faults import merged, within
-from symbolic_models.universe.lowered import SELF, Edge, Graph, Path, Scopes, When
+from symbolic_models.universe.lowered import SELF, Edge, Graph, OneOf, Path, Scopes, When
 from symbolic_models.universe.vector_arithmetic import calculate
 from symbolic_models.universe.vectors import Selection, Vector, spread, truth
 
@@ -24,7 +24,8 @@ if TYPE_CHECKING:
     from symbolic_models.universe.memory import Memory
     from symbolic_models.universe.spaces import Space
 
-BATCH = 1 << 17  # rows whose intermediate arrays stay in the processor's cache
+BATCH = 1 << 18  # rows whose intermediate arrays stay in the processor's cache
+_HELD_VALUES = 1 << 27  # a formula of many nodes gets smaller batches, in case it holds a value for each
 _CONNECTIVES: dict[type, np.ufunc] = {n.And: np.logical_and, n.Or: np.logical_or, n.Xor: np.logical_xor}
 _BINDERS = (n.Quantifier, n.Reachable)
 
@@ -42,16 +43,19 @@ class Evaluation:
 
     def batches(self, node: Node, variable: str = SELF) -> Iterator[tuple[slice, Vector]]:
         """The value of a node that depends on one element at most, for every element."""
-        for start in range(0, max(self.space.size, 1), BATCH):
+        self.scopes.free(node)
+        batch = min(BATCH, max(_HELD_VALUES // len(self.scopes), 1 << 12) // 64 * 64)
+        for start in range(0, max(self.space.size, 1), batch):
             check_deadline()
-            rows = slice(start, min(start + BATCH, self.space.size))
+            rows = slice(start, min(start + batch, self.space.size))
             yield rows, Frame(self, rows.stop - start, variable, rows).evaluate(node)
 
     def everywhere(self, node: Node, variable: str = SELF) -> Vector:
         if isinstance(node, n.Name):
             return self.space.read(node.name)
         if (known := self.indexes.get((node, variable)) or self.memory.get(node)) is None:
-            if isinstance(node, _BINDERS):  # these make their own batches, and so see all of their work ahead
+            # A binder makes its own batches, and so sees all of its work ahead.
+            if isinstance(node, _BINDERS) and self.scopes.free(node):
                 known = Frame(self, self.space.size, variable, slice(0, self.space.size)).bind(node)
                 self.memory.keep(node, known)
             else:
@@ -142,6 +146,8 @@ class Frame:
                 return calculate(operator, below, node.span)
             case n.Missing():
                 return truth(np.False_ if below[0].missing is None else below[0].missing, below[0].faults)
+            case OneOf(_, options):
+                return vectors.one_of(below[0], options)
             case When():
                 return vectors.when(*below)
             case n.Self() | n.Variable():

@@ -13,26 +13,27 @@ from symbolic_models.universe import reachability
 from symbolic_models.universe.faults import merged, possibly
 from symbolic_models.universe.lowered import conjuncts, disjuncts
 from symbolic_models.universe.spans import Spans, distinct_pairs
-from symbolic_models.universe.vectors import MIRRORED, Positions, Vector, comparable, either, spread, truth
+from symbolic_models.universe.vectors import MIRRORED, Positions, Vector, among, comparable, either, spread, truth
 
 if TYPE_CHECKING:
     from symbolic_models.universe.frames import Evaluation, Frame
 
 _HELD_PAIRS = 30_000_000  # the most that are listed at once in the hope of saving work
+_CHEAP = 4  # candidates an element, below which another index costs more than it saves
 _DEPTH = 6  # how far into nested conditions a link is looked for
 
 
 class Candidates(NamedTuple):
     spans: Spans
-    exact: bool  # the condition holds for all of these, so it need not be tested
+    untested: Node  # what is left of the condition for them to meet
 
 
 def related(run: Evaluation, pairs: Pairs, left: Vector, right: Vector) -> Vector:
     width = run.space.size
     if pairs not in run.indexes:
-        run.indexes[pairs] = np.append(np.sort(pairs.left.astype(np.int64) * width + pairs.right), width * width)
-    keys, wanted = run.indexes[pairs], left.values * np.int64(width) + right.values
-    holds, outside = keys[np.searchsorted(keys[:-1], wanted)] == wanted, either(left.missing, right.missing)
+        run.indexes[pairs] = np.sort(pairs.left.astype(np.int64) * width + pairs.right)
+    holds = among(left.values * np.int64(width) + right.values, run.indexes[pairs])
+    outside = either(left.missing, right.missing)
     return truth(holds if outside is None else holds & ~outside, merged([left.faults, right.faults]))
 
 
@@ -42,33 +43,44 @@ def candidates(frame: Frame, variable: str, condition: Node) -> Candidates:
     return _Join(frame, variable, frozenset()).narrowest(condition, _DEPTH)
 
 
+def _promise(link: Node) -> int:
+    """Relations and equalities first, and orderings last."""
+    if isinstance(link, n.Compare):
+        return 0 if link.operator == "==" else 2
+    return 0 if isinstance(link, n.Related) else 1
+
+
 class _Join:
     def __init__(self, frame: Frame, variable: str, unbound: frozenset[str]) -> None:
         self.frame, self.variable, self.unbound = frame, variable, unbound
         self.run, self.free = frame.run, frame.run.scopes.free
 
     def narrowest(self, condition: Node, depth: int) -> Candidates:
-        rows, elements, links, exact = np.True_, np.True_, [], True
-        for part in conjuncts(condition):
+        parts = conjuncts(condition)
+        rows, elements = np.True_, np.True_
+        on_rows, on_elements, links = [], [], []  # the first two hold for all candidates that pass them
+        for part in parts:
             if self._is_known(part):
                 value = self.frame.lend(part)
-                rows, exact = rows & possibly(value.values, value.faults), exact and not value.faults
+                rows = rows & possibly(value.values, value.faults)
+                on_rows += [] if value.faults else [part]
             elif self.free(part) == {self.variable}:
                 value = self.run.everywhere(part, self.variable)
-                elements, exact = elements & possibly(value.values, value.faults), exact and not value.faults
+                elements = elements & possibly(value.values, value.faults)
+                on_elements += [] if value.faults else [part]
             elif self.variable in self.free(part):
                 links.append(part)
         allowed = np.flatnonzero(spread(elements, self.run.space.size))
-        every = Spans(np.zeros(self.frame.size, np.intp), np.full(self.frame.size, len(allowed)), allowed)
-        best = Candidates(every.only(rows), exact and not links)
-        for link in sorted(links, key=lambda link: not isinstance(link, n.Related | n.Compare)):
-            if best.spans.total <= self.frame.size and not isinstance(link, n.Compare):
+        best = Spans(np.zeros(self.frame.size, np.intp), np.full(self.frame.size, len(allowed)), allowed).only(rows)
+        settled = on_elements
+        for tried, link in enumerate(sorted(links, key=_promise)):
+            if (tried or _promise(link) == 1) and best.total <= _CHEAP * (self.frame.size + len(allowed)):
                 break
             found = self._through(link, allowed, depth)
-            if found is not None and (spans := found.spans.only(rows)).total <= best.spans.total:
-                whole = isinstance(link, n.Compare) or len(allowed) == self.run.space.size
-                best = Candidates(spans, exact and found.exact and whole and len(links) == 1)
-        return best
+            if found is not None and (spans := found.spans.only(rows)).total <= best.total:
+                best, settled = spans, [link] if found.untested == n.TRUE else []
+                settled += on_elements if settled and isinstance(link, n.Compare) else []
+        return Candidates(best, n.join(n.And, [part for part in parts if part not in {*on_rows, *settled}]))
 
     def _is_known(self, node: Node) -> bool:
         return self.variable not in self.free(node) and self.unbound.isdisjoint(self.free(node))
@@ -84,11 +96,11 @@ class _Join:
                     if self.free(mine) == {self.variable} and self._is_known(other):
                         return self._sorted(relation, mine, other, allowed)
                 if depth and operator == "==" and (solved := self._solved(left, right)) is not None:
-                    return Candidates(self.narrowest(solved, depth - 1).spans, False)
+                    return Candidates(self.narrowest(solved, depth - 1).spans, link)
             case n.Quantifier("any", _, n.Every()) if depth:
                 return self._nested(link, depth - 1)
             case _ if depth and len(options := disjuncts(link)) > 1:
-                return self._union([self.narrowest(option, depth - 1).spans for option in options])
+                return self._union(link, [self.narrowest(option, depth - 1).spans for option in options])
         return None
 
     def _neighbours(self, link: Node, other: Vector, forwards: bool) -> Candidates | None:
@@ -106,24 +118,28 @@ class _Join:
             spans = reachability.reached_from(self.run, link.via, origins, forwards, _HELD_PAIRS)
         if spans is None:
             return None
-        return Candidates(spans if other.missing is None else spans.only(~other.missing), True)
+        return Candidates(spans if other.missing is None else spans.only(~other.missing), n.TRUE)
 
     def _sorted(self, operator: str, mine: Node, other: Node, allowed: Positions) -> Candidates | None:
         """With the elements sorted by one side of a comparison, those that satisfy it are consecutive."""
         keys, wanted = self.run.everywhere(mine, self.variable), self.frame.lend(other)
         if keys.faults or wanted.faults:
             return None
-        if keys.missing is not None:
-            allowed = allowed[~spread(keys.missing, self.run.space.size)[allowed]]
-        key_values, wanted_values = comparable(keys, wanted)
-        key_values = spread(key_values, self.run.space.size)[allowed]
-        order = np.argsort(key_values, kind="stable")
-        key_values, wanted_values = key_values[order], spread(wanted_values, self.frame.size)
-        below, through = (np.searchsorted(key_values, wanted_values, side) for side in ("left", "right"))  # type: ignore[call-overload]
+        if (index := (mine, wanted.labels)) not in self.run.indexes:
+            key_values = spread(comparable(keys, wanted.take(slice(0)))[0], self.run.space.size)
+            order = np.argsort(key_values, kind="stable")
+            order = order if keys.missing is None else order[~spread(keys.missing, len(order))[order]]
+            self.run.indexes[index] = order, key_values[order]
+        order, key_values = self.run.indexes[index]
+        if len(allowed) < self.run.space.size:
+            kept = np.isin(order, allowed, kind="table")
+            order, key_values = order[kept], key_values[kept]
+        wanted_values = spread(comparable(keys.take(slice(0)), wanted)[1], self.frame.size)
+        below, through = key_values.searchsorted(wanted_values), key_values.searchsorted(wanted_values, "right")
         starts = {"<": 0 * below, "<=": 0 * below, ">": through}.get(operator, below)
-        stops = {"<": below, "<=": through, "==": through}.get(operator, len(allowed))
-        spans = Spans(starts, stops - starts, allowed[order])
-        return Candidates(spans if wanted.missing is None else spans.only(~wanted.missing), True)
+        stops = {"<": below, "<=": through, "==": through}.get(operator, len(order))
+        spans = Spans(starts, stops - starts, order)
+        return Candidates(spans if wanted.missing is None else spans.only(~wanted.missing), n.TRUE)
 
     def _solved(self, left: Node, right: Node) -> Node | None:
         """An equation in integers with one operation moved off the variable's side, as for `abs(m - n) == 2`."""
@@ -163,10 +179,10 @@ class _Join:
         if second.spans.total > _HELD_PAIRS:
             return None
         steps, targets = second.spans.pairs()
-        return Candidates(distinct_pairs(owners[steps], targets, self.frame.size, self.run.space.size), False)
+        return Candidates(distinct_pairs(owners[steps], targets, self.frame.size, self.run.space.size), inner)
 
-    def _union(self, options: list[Spans]) -> Candidates | None:
+    def _union(self, link: Node, options: list[Spans]) -> Candidates | None:
         if sum(option.total for option in options) > _HELD_PAIRS:
             return None
         owners, targets = map(np.concatenate, zip(*(option.pairs() for option in options), strict=True))
-        return Candidates(distinct_pairs(owners, targets, self.frame.size, self.run.space.size), False)
+        return Candidates(distinct_pairs(owners, targets, self.frame.size, self.run.space.size), link)

@@ -9,7 +9,7 @@ from symbolic_models.base.columns import Column, Kind, SetFamily, Table, Value
 from symbolic_models.base.errors import InputError, did_you_mean
 from symbolic_models.universe.protocol import Element
 from symbolic_models.universe.spaces import Lookup, Space, read_as, shown
-from symbolic_models.universe.vectors import Selection, Vector, column_of, from_column, truth
+from symbolic_models.universe.vectors import Vector, column_of, from_column, truth
 
 _KEY = "\0key"  # the name under which the key is read; no column has it
 
@@ -105,12 +105,10 @@ class FamilyMembers(Keyed):
     def element(self, position: int) -> Element:
         return self.family.elements[position]
 
-    def read(self, name: str, rows: Selection = slice(None)) -> Vector:
+    def read(self, name: str, rows: slice = slice(None)) -> Vector:
         if name == _KEY:
             return super().read(name, rows)
         members = self.family.sets[name]
-        if not isinstance(rows, slice):
-            return truth(np.isin(rows, members))
         start, stop, _ = rows.indices(self.size)
         first, last = np.searchsorted(members, (start, stop))
         mask = np.zeros(stop - start, bool)

@@ -8,6 +8,7 @@ over a range or the universe. An element is `Self`, a `Variable`, or a `Tuple` o
 from dataclasses import dataclass
 
 from symbolic_models.base import limits
+from symbolic_models.base.columns import Value
 from symbolic_models.base.errors import LimitError
 from symbolic_models.formula.fold import fold
 from symbolic_models.formula.nodes import (
@@ -37,6 +38,14 @@ class When(Node):
 
 
 @dataclass(frozen=True, eq=False)
+class OneOf(Node):
+    """A term is one of many constants, or an element is at one of many positions."""
+
+    term: Node
+    options: frozenset[Value]
+
+
+@dataclass(frozen=True, eq=False)
 class Edge(Node):
     source: int
     target: int
@@ -63,6 +72,9 @@ class Scopes:
 
     def __init__(self) -> None:
         self._known: dict[int, tuple[Node, frozenset[str], int]] = {}  # holding the node keeps its id its own
+
+    def __len__(self) -> int:
+        return len(self._known)
 
     def free(self, node: Node) -> frozenset[str]:
         return (self._known.get(id(node)) or self._survey(node))[1]

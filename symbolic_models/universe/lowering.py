@@ -13,7 +13,7 @@ from symbolic_models.base.columns import Kind
 from symbolic_models.base.deadline import check_deadline
 from symbolic_models.base.errors import InputError, LimitError, did_you_mean
 from symbolic_models.formula import nodes as n
-from symbolic_models.formula.fold import fold
+from symbolic_models.formula.fold import fold, walk
 from symbolic_models.formula.nodes import And, Node, Or
 from symbolic_models.universe.lowered import Edge, Graph, Path, Scopes, When
 from symbolic_models.universe.products import Grids
@@ -21,6 +21,8 @@ from symbolic_models.universe.spaces import Space
 from symbolic_models.universe.terms import Term, Terms
 
 _INTEGERS = (Kind.INTEGER, Kind.BOOLEAN)
+_FALLIBLE = (n.Arithmetic, n.Call, n.Quantifier)
+_ZERO_TESTS: dict[Any, bool] = {("==", 0): False, ("<=", 0): False, ("<", 1): False, (">", 0): True, (">=", 1): True}
 _UNIVERSE = n.Every("universe")
 
 
@@ -54,6 +56,7 @@ class _Lowering(Terms):
         self._scopes = Scopes()
         self._done: dict[tuple[Any, ...], Term] = {}
         self._unrolled = 0
+        self._counted: dict[int, list[Term]] = {}  # for a count that was written out, what it counts
 
     def lower(self, root: Node, bound: Bindings) -> Term:
         """It recurses once a binder, and `Scopes` limits how deep those nest."""
@@ -81,7 +84,7 @@ class _Lowering(Terms):
             case n.Arithmetic(operator):
                 return self.arithmetic(operator, below, node)
             case n.Compare(operator):
-                return self.comparison(operator, below[0], below[1], node)
+                return self._versus_zero(self.comparison(operator, below[0], below[1], node))
             case n.Junction():
                 return self.junction(type(node), list(map(self.condition, below, node.children)))
             case n.Call(name) if len(below) == 1 and name not in ("min", "max"):
@@ -150,9 +153,9 @@ class _Lowering(Terms):
     def _member(self, item: Term, collection: Node, items: tuple[Term, ...], source: Node) -> Term:
         match collection:
             case n.Listing():
-                return self.junction(Or, [self.comparison("==", item, each, source) for each in items])
+                return self.one_of(item, items, source)
             case n.Range():
-                item = self.number(item, source)
+                item = self.single(item, source)
                 tests = [self.comparison(">=", item, items[0], source), self.comparison("<=", item, items[1], source)]
                 if self.kind(item) is Kind.REAL:
                     tests.append(self.comparison("==", self.arithmetic("%", [item, 1], source), 0, source))
@@ -174,7 +177,7 @@ class _Lowering(Terms):
             case n.Listing():
                 return list(dict.fromkeys(items))
             case n.Range():
-                low, high = (self.number(item, domain, _INTEGERS) for item in items)
+                low, high = self.range_ends(items[0], items[1], domain)
                 if unroll_range and isinstance(low, int) and isinstance(high, int):
                     return range(low, min(high, low + limits.UNROLLED_TERMS) + 1)
                 return n.Range(self.node(low), self.node(high))
@@ -228,7 +231,24 @@ class _Lowering(Terms):
             if counts is not False:
                 added = term if counts is True else self.make(When(counts, self.node(term)), self._sum_kind(term))
                 total = self.arithmetic("+", [total, added], source)
+        terms = [(counts, term) for counts, term in instances if counts is not False and term != 0]
+        if isinstance(total, Node) and all(term == 1 or id(term) in self._counted for _, term in terms):
+            parts = ((counts, self.junction(Or, self._counted.get(id(term), [True]))) for counts, term in terms)
+            self._counted[id(total)] = [self.junction(And, part) for part in parts]
         return total
+
+    def _versus_zero(self, test: Term) -> Term:
+        """`count(...) == 0` as `not any(...)`, which spares a BDD the larger counts. Faults would tell them apart."""
+        if not (isinstance(test, n.Compare) and id(test.left) in self._counted and isinstance(test.right, n.Literal)):
+            return test
+        wants_some = _ZERO_TESTS.get((test.operator, test.right.value))
+        if wants_some is None:
+            return test
+        counted = self._counted[id(test.left)]
+        if any(isinstance(part, _FALLIBLE) for part in walk(n.Tuple(tuple(map(self.node, counted))))):
+            return test
+        some = self.junction(Or, counted)
+        return some if wants_some else self.negation(some)
 
     def _step(self, node: n.Step, bound: Bindings) -> Node | Unrolled:
         def holds(source: Term, target: Term, choices: int) -> Term:

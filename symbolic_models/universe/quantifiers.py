@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -30,12 +31,15 @@ _ONE = n.Literal(1)
 def quantify(frame: Frame, node: Quantifier) -> Vector:
     if isinstance(node.domain, n.Range):
         return _over_range(frame, node, node.domain)
-    spans, exact = joins.candidates(frame, node.variable, _needed(node))
+    spans, untested = joins.candidates(frame, node.variable, needed := _needed(node))
+    if needed is node.condition:
+        node = replace(node, condition=untested)
+    exact = node.condition == n.TRUE
     if exact and node.body == _ONE:
         if node.kind == "any":
             return truth(spans.counts > 0)
         return Vector(Kind.INTEGER, spans.counts, high=frame.run.space.size)
-    if exact and frame.run.scopes.free(node.body) <= {node.variable} and _needed(node) is node.condition:
+    if exact and frame.run.scopes.free(node.body) <= {node.variable}:
         # Rows with the same candidates have the same sum, as all the rows of one group do.
         keys = spans.starts * (frame.run.space.size + 1) + spans.counts
         _, firsts, groups = np.unique(keys, return_index=True, return_inverse=True)
@@ -129,7 +133,10 @@ def _gather(frame: Frame, node: Quantifier, children: Iterator[Frame]) -> Vector
             _mark(missing, child, term.missing)
         note(term.faults, child)
     result = Vector(Kind.REAL if real else Kind.INTEGER, total, missing if missing.any() else None, broken)
-    if not real:
+    if real:
+        lost = faults.surely(~np.isfinite(total) & ~missing, broken)
+        result.faults = faults.merged([broken, faults.fault(faults.REAL_OVERFLOW, node.span, lost)])
+    else:
         result.low, result.high = int(total.min(initial=0)), int(total.max(initial=0))
         # The small terms add up to less than 2**62, and a sum that wrapped round is off by 2**64.
         wrapped = faults.surely((np.abs(estimate - total) > 2.0**63) & ~missing, broken)

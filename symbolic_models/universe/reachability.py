@@ -12,7 +12,7 @@ from symbolic_models.formula.nodes import Node, Reachable, Step
 from symbolic_models.universe import joins, quantifiers
 from symbolic_models.universe.faults import Faults, mapped, merged
 from symbolic_models.universe.spans import Spans, distinct_pairs
-from symbolic_models.universe.vectors import Positions, Vector, concatenate, constant, either, spread, truth
+from symbolic_models.universe.vectors import Positions, Vector, among, concatenate, constant, either, spread, truth
 
 if TYPE_CHECKING:
     from symbolic_models.universe.frames import Evaluation, Frame
@@ -29,10 +29,10 @@ class Network:
         starts = row.child(step.source, row.positions(np.arange(size)), np.zeros(size, np.intp), size)
         sources, targets = [np.zeros(0, np.intp)], [np.zeros(0, np.intp)]
         self.faults: Faults = {}
-        spans = joins.candidates(starts, step.target, step.body).spans
+        spans, untested = joins.candidates(starts, step.target, step.body)
         for child in quantifiers.pair_up(starts, step.target, spans, step):
             assert isinstance(child.values, Vector) and isinstance(child.owners, np.ndarray)
-            holds = child.evaluate(step.body)
+            holds = child.evaluate(untested)
             sources.append(child.owners[spread(holds.values, child.size)])
             targets.append(child.values.values[spread(holds.values, child.size)])
             self.faults = merged([self.faults, mapped(holds.faults, np.any)])
@@ -55,7 +55,7 @@ class Network:
 
     def links(self, frame: Frame, starts: Positions, ends: Positions, source: Node) -> np.ndarray:
         """Whether each start reaches its end. The search sets out from the side with fewer distinct elements."""
-        forwards = len(np.unique(starts)) <= len(np.unique(ends))
+        forwards = bool(np.count_nonzero(np.bincount(starts)) <= np.count_nonzero(np.bincount(ends)))
         origins, goals = (starts, ends) if forwards else (ends, starts)
         origins, numbers = np.unique(origins, return_inverse=True)
         holds = np.zeros(len(starts), bool)
@@ -63,7 +63,9 @@ class Network:
             quantifiers.spend(frame, spans.total, source)
             owners, targets = spans.pairs()
             asked = np.flatnonzero((numbers >= first) & (numbers < first + len(spans.counts)))
-            holds[asked] = np.isin((numbers[asked] - first) * self.size + goals[asked], owners * self.size + targets)
+            holds[asked] = among(
+                (numbers[asked] - first) * self.size + goals[asked], np.sort(owners * self.size + targets)
+            )
         return holds
 
 

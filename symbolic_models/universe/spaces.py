@@ -11,7 +11,7 @@ import numpy as np
 
 from symbolic_models.base.columns import Kind, SetFamily, Table, Value
 from symbolic_models.universe.protocol import Element
-from symbolic_models.universe.vectors import Labels, Selection, Vector, comparable, either, kind_of
+from symbolic_models.universe.vectors import Labels, Vector, comparable, either, kind_of
 
 TRUTHS = {"true": True, "false": False, "1": True, "0": False}
 
@@ -48,7 +48,7 @@ class Space(ABC):
     @abstractmethod
     def _load(self, name: str) -> Vector: ...
 
-    def read(self, name: str, rows: Selection = slice(None)) -> Vector:
+    def read(self, name: str, rows: slice = slice(None)) -> Vector:
         if name not in self._vectors:
             self._vectors[name] = self._load(name)
         return self._vectors[name].take(rows)
@@ -63,6 +63,7 @@ class Lookup:
 
     def find(self, wanted: Vector) -> Vector:
         among = self._among
+        places: Any
         if isinstance(among, range):
             inside = np.asarray((wanted.values >= among.start) & (wanted.values < among.stop))
             if wanted.kind is Kind.REAL:

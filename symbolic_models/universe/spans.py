@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from symbolic_models.base.deadline import check_deadline
-from symbolic_models.universe.vectors import Positions
+from symbolic_models.universe.vectors import Array, Positions
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +30,7 @@ class Spans:
     def total(self) -> int:
         return int(self.counts.sum(dtype=float))
 
-    def only(self, rows: np.ndarray) -> Spans:
+    def only(self, rows: Array) -> Spans:
         """With nothing for the rows outside a mask."""
         return Spans(self.starts, self.counts * rows, self.targets)
 

@@ -21,7 +21,7 @@ from symbolic_models.universe.demands import Demands
 from symbolic_models.universe.elimination import Paths
 from symbolic_models.universe.encoding import COPIES, Encoding
 from symbolic_models.universe.faults import merged
-from symbolic_models.universe.lowered import SELF, Edge, Graph, Path, Scopes, When
+from symbolic_models.universe.lowered import SELF, Edge, Graph, OneOf, Path, Scopes, When
 from symbolic_models.universe.memory import Memory
 from symbolic_models.universe.symbols import Algebra, Symbol, condition, faults_in, present
 
@@ -59,11 +59,14 @@ class Evaluation:
         table = cases.of_digit(dimension.vector, digit)
         if dimension.kind is Kind.BOOLEAN:
             return condition(table.where(table.values.values, ~true))
-        if dimension.kind is not Kind.INTEGER:
-            return Symbol(dimension.kind, table)
-        low, high, values = table.values.low, table.values.high, table.values.values.astype(object)
-        bits = (table.where((values >> place & 1).astype(bool), ~true) for place in range(integers.width_of(low, high)))
-        return Symbol(Kind.INTEGER, integers.Integer(tuple(bits), low, high))
+        return Symbol(dimension.kind, table.as_integer(true) if dimension.kind is Kind.INTEGER else table)
+
+    def one_of(self, term: Symbol, options: frozenset[Any], source: Node) -> Symbol:
+        if term.kind is None:
+            listed = self.encoding.at_positions(sorted(options))
+            return present(listed.substitute(self.encoding.substitution({0: term.data})), term)
+        constants = map(self.algebra.constant, sorted(options))
+        return self.algebra.junction(n.Or, [self.algebra.compare("==", term, each, source.span) for each in constants])
 
     def locate(self, parts: Sequence[Symbol]) -> Symbol:
         """The element with these parts, missing where there is none."""
@@ -133,6 +136,8 @@ class Scope:
                 return algebra.calculate(operator, below, node.span)
             case n.Missing():
                 return condition(below[0].missing or ~algebra.true, below[0].faults)
+            case OneOf(_, options):
+                return run.one_of(below[0], options, node)
             case When():
                 return algebra.when(*below)
             case Edge():

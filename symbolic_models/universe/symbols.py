@@ -14,7 +14,7 @@ from symbolic_models.base.columns import Kind, Value
 from symbolic_models.base.positions import Span
 from symbolic_models.formula.nodes import And, Junction, Xor
 from symbolic_models.universe import cases, faults, integers, vectors
-from symbolic_models.universe.demands import conjunction, decided
+from symbolic_models.universe.demands import all_of, conjunction, decided
 from symbolic_models.universe.faults import Faults, merged
 from symbolic_models.universe.integers import Integer
 from symbolic_models.universe.vector_arithmetic import EXACT
@@ -85,7 +85,7 @@ class Algebra:
 
     def compare(self, operator: str, left: Symbol, right: Symbol, span: Span | None) -> Symbol:
         if left.kind is None:
-            holds = decided(conjunction(list(map(Bdd.equiv, left.data, right.data)), self.true))
+            holds = all_of(list(map(Bdd.equiv, left.data, right.data)), self.true)
         elif isinstance(left.term, Integer) and isinstance(right.term, Integer):
             holds = integers.compare(operator, left.term, right.term)
         else:
@@ -95,7 +95,10 @@ class Algebra:
     def calculate(self, operator: str, operands: Sequence[Symbol], span: Span | None) -> Symbol:
         terms = [operand.term for operand in operands]
         result: cases.Term
-        if operator in EXACT and all(isinstance(term, Integer) for term in terms):
+        if operator == "floor":
+            table, new = cases.case_by_case(operator, terms, self.true, span)
+            kind, result = Kind.INTEGER, table.as_integer(self.true)
+        elif operator in EXACT and all(isinstance(term, Integer) for term in terms):
             result, overflow = integers.calculate(operator, terms, self.ceiling)
             kind, trouble, undefined = Kind.INTEGER, faults.DIVISION, ~self.true
             if operator in ("//", "%"):

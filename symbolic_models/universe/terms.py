@@ -4,7 +4,7 @@ import datetime as dt
 import math
 import operator as python
 from collections.abc import Iterable, Sequence
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from symbolic_models.base.columns import Kind
 from symbolic_models.base.errors import InputError
@@ -24,6 +24,7 @@ from symbolic_models.formula.nodes import (
     Tuple,
     Xor,
 )
+from symbolic_models.universe.lowered import OneOf
 from symbolic_models.universe.products import Grids
 from symbolic_models.universe.spaces import TRUTHS, Space, moment, read_as, shown
 from symbolic_models.universe.vector_arithmetic import EXACT, calculate
@@ -36,6 +37,7 @@ _N = TypeVar("_N", bound=Node)
 NUMBERS = (Kind.INTEGER, Kind.REAL, Kind.BOOLEAN)
 _COMPARE = {"==": python.eq, "<": python.lt, "<=": python.le, ">": python.gt, ">=": python.ge}
 _NOUNS = {Kind.BOOLEAN: "true or false", Kind.TEXT: "text", Kind.DATE: "a date"}
+_SHORT_LISTING = 16
 _CONSTANT_BITS = 1_000  # beyond these, a constant is left to overflow
 
 
@@ -110,6 +112,17 @@ class Terms:
             raise InputError(f"{self._phrase(term)}, where {needed} is needed", source.span, hint)
         return term
 
+    def range_ends(self, low: Term, high: Term, source: Node) -> tuple[Term, Term]:
+        """The first and last integers between two numbers, as in `2..sqrt(n)`."""
+
+        def floor(term: Term) -> Term:
+            return self.arithmetic("floor", [term], source) if self.kind(term) is Kind.REAL else term
+
+        low, high = self.number(low, source), self.number(high, source)
+        if self.kind(low) is Kind.REAL:
+            low = self.arithmetic("-", [0, floor(self.arithmetic("-", [0, low], source))], source)
+        return low, floor(high)
+
     def negation(self, condition: Term) -> Term:
         if isinstance(condition, bool):
             return not condition
@@ -132,9 +145,8 @@ class Terms:
 
     def arithmetic(self, operator: str, operands: Sequence[Term], source: Node) -> Term:
         """An operator, or a function of one or two operands."""
-        if operator in EXACT and all(type(operand) is int for operand in operands):
-            if (folded := _exactly(operator, operands)) is not None:
-                return folded
+        if (folded := _exactly(operator, operands)) is not None:
+            return folded
         operands = [self.value(operand) for operand in operands]
         if operator in ("min", "max") and Kind.DATE in map(self.kind, operands):
             operands, kind = [self._date(operand, source) for operand in operands], Kind.DATE
@@ -143,7 +155,7 @@ class Terms:
             if operator == "**" and isinstance(operands[1], int) and operands[1] < 0:
                 operands[1] = float(operands[1])
             whole = operator in EXACT and Kind.REAL not in map(self.kind, operands)
-            kind = Kind.INTEGER if whole else Kind.REAL
+            kind = Kind.INTEGER if whole or operator == "floor" else Kind.REAL
             if not any(isinstance(operand, Node) for operand in operands):
                 result = calculate(operator, [constant(operand) for operand in operands], None)
                 if not result.faults:
@@ -177,10 +189,22 @@ class Terms:
             raise InputError(f"{self._phrase(left)} and {self._phrase(right)}: they do not compare", source.span, hint)
         if not isinstance(left, Node):
             return _COMPARE[operator](left, right)
-        if kind is Kind.INTEGER and isinstance(right, float) and math.isfinite(right):
-            if right.is_integer() or operator != "==":
-                right = math.ceil(right) if operator in ("<", ">=") else math.floor(right)
+        fractional = kind is Kind.INTEGER and isinstance(right, float) and math.isfinite(right)
+        if fractional and (right.is_integer() or operator != "=="):
+            right = math.ceil(right) if operator in ("<", ">=") else math.floor(right)
         return self.make(Compare(operator, left, self.node(right)))
+
+    def one_of(self, item: Term, options: Sequence[Term], source: Node) -> Term:
+        """A long listing is one look-up, where a short one is faster as a comparison for each option."""
+        if len(options) > _SHORT_LISTING and self.is_element(item) and len(self.space.parts) > 1:
+            positions = frozenset(None if isinstance(each, Node) else self.space.position(each) for each in options)
+            if None not in positions:
+                return self.make(OneOf(item, cast("frozenset[int]", positions)))
+        item = self.value(item)
+        tests = [self.comparison("==", item, option, source) for option in options]
+        if len(tests) > _SHORT_LISTING and isinstance(item, Node) and not any(isinstance(o, Node) for o in options):
+            return self.make(OneOf(item, frozenset(test.right.value for test in tests)))
+        return self.junction(Or, tests)
 
     def _tuples(self, operator: str, left: Term, right: Term, source: Node) -> Term:
         """Tuples compare as words do in a dictionary."""
@@ -242,7 +266,10 @@ def _respelled(part: Term, kind: Kind) -> Term:
     return part if respelled is None else respelled
 
 
-def _exactly(operator: str, operands: Sequence[int]) -> int | None:
+def _exactly(operator: str, operands: Sequence[Term]) -> int | None:
+    """Arithmetic on constant integers, where it has an integer result."""
+    if operator not in EXACT or type(operands[0]) is not int or type(operands[-1]) is not int:
+        return None
     left, right = operands[0], operands[-1]
     if operator in ("//", "%") and right == 0:
         return None

@@ -15,7 +15,9 @@ from symbolic_models.universe.vectors import Array, Vector, either, integer_type
 
 EXACT: dict[str, Callable[..., Any]] = {
     **{"+": python.add, "-": python.sub, "*": python.mul, "//": python.floordiv, "%": python.mod, "**": python.pow},
-    **{"min": min, "max": max, "abs": abs},
+    "min": min,
+    "max": max,
+    "abs": abs,
 }
 """The operations that take integers to integers."""
 
@@ -33,6 +35,9 @@ def calculate(operator: str, operands: Sequence[Vector], span: Span | None) -> V
     troubles: Troubles = {}
     if operands[0].kind is Kind.DATE:
         result = Vector(Kind.DATE, _UFUNCS[operator](*(operand.values for operand in operands)))
+    elif operator == "floor":
+        whole = np.clip(np.floor(operands[0].values), -(2**62), 2**62).astype(np.int64)
+        result = Vector(Kind.INTEGER, whole, low=int(whole.min(initial=0)), high=int(whole.max(initial=0)))
     elif operator in EXACT and all(operand.kind is not Kind.REAL for operand in operands):
         result = _integers(operator, operands, troubles)
     else:
