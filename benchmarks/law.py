@@ -29,8 +29,8 @@ print(json.dumps([seconds, np.flatnonzero(abs(slopes) > 1e-12).tolist()]))
 """
 
 
-def linear_law(rows, columns):
-    random = np.random.default_rng(0)
+def linear_law(rows, columns, seed):
+    random = np.random.default_rng(seed)
     x = random.normal(size=(rows, columns))
     return np.column_stack([x, 1 + 2 * x[:, 1] - 3 * x[:, 3] + 0.5 * x[:, 5] + 0.1 * random.normal(size=rows)])
 
@@ -42,20 +42,25 @@ def ours(data):
     return [seconds, right, found.terms - right]
 
 
-def speed():
-    rows, columns, many = (200, 8, 20_000) if QUICK else (1_000, 20, 1_000_000)
-    data = linear_law(rows, columns)
+def peer(data):
     with tempfile.TemporaryDirectory() as folder:
         np.save(path := Path(folder, "data.npy"), data)
-        peer_seconds, used = run_script(PEER, path, python=peer_python(["gmdh==1.0.3", "numpy==1.26.4"]))
-    small = ours(data)
+        seconds, used = run_script(PEER, path, python=peer_python(["gmdh==1.0.3", "numpy==1.26.4"]))
+    return [seconds, len(TRUE_COLUMNS & set(used)), len(set(used) - TRUE_COLUMNS)]
+
+
+def speed():
+    """The peer adds terms for as long as its criterion improves, so its time varies with the noise drawn."""
+    rows, columns, many, draws = (200, 8, 20_000, 2) if QUICK else (1_000, 20, 1_000_000, 5)
+    tables = [linear_law(rows, columns, seed) for seed in range(draws)]
+    theirs, small = (np.mean([tool(data) for data in tables], axis=0).tolist() for tool in (peer, ours))
     print_table(
-        f"A 3-term linear law among {columns} variables",
+        f"A 3-term linear law among {columns} variables; the small table is a mean of {draws} draws",
         ["tool", "rows", "seconds", "true terms", "spurious terms", "times faster"],
         [
-            ["gmdh Combi", rows, peer_seconds, len(TRUE_COLUMNS & set(used)), len(set(used) - TRUE_COLUMNS), 1],
-            ["law", rows, *small, peer_seconds / small[0]],
-            ["law", many, *ours(linear_law(many, columns)), ""],
+            ["gmdh Combi", rows, *theirs, 1],
+            ["law", rows, *small, theirs[0] / small[0]],
+            ["law", many, *ours(linear_law(many, columns, 0)), ""],
         ],
     )
 

@@ -152,3 +152,9 @@ def test_pictures_keep_names_as_text_and_are_the_same_each_time(tmp_path):
     found.plot(tmp_path / "3.pdf")
     assert (tmp_path / "3.pdf").read_bytes().startswith(b"%PDF")
     assert set(found.graph.edges) == {("answer: law", "a * b"), ("a * b", "feature: a"), ("a * b", "feature: b")}
+
+
+def test_a_row_with_a_missing_category_neither_obeys_nor_breaks():
+    frame = products(kind=[None] + ["p", "q"] * 12).with_columns(y=pl.col("y") + 5 * pl.col("kind").eq_missing("p"))
+    kb = sm.law("y", frame, use="a,b,kind").to_knowledge()
+    assert (sm.select("obeys_y_law", kb).count, sm.select("breaks_y_law", kb).count) == (24, 0)

@@ -1,9 +1,8 @@
 """A law in SQL and in LaTeX, with the condition under which it was found."""
 
-from symbolic_models.base.columns import Kind
 from symbolic_models.formula.latex import to_latex
-from symbolic_models.formula.nodes import Arithmetic, Compare, Literal, Missing
-from symbolic_models.formula.sql import to_sql
+from symbolic_models.formula.nodes import Compare
+from symbolic_models.formula.sql import term_sql, to_sql
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
 from symbolic_models.numeric.laws.equation import Equation
 from symbolic_models.numeric.laws.sample import Sample
@@ -12,11 +11,7 @@ from symbolic_models.numeric.laws.writing import equation_text
 
 def law_sql(kb: KnowledgeBase, sample: Sample, equation: Equation, dialect: str) -> str:
     columns = kb.universe.table.columns if kb.universe.table else {}
-    term = kb.parse(equation_text(equation, sample.texts))
-    if kb.kind(term) is Kind.BOOLEAN:
-        term = Arithmetic("*", Literal(1), term)
-    # `to_sql` writes conditions, and the plainest one that holds a term is its test for NULL.
-    value = to_sql(Missing(kb.inline(term)), dialect, columns).removesuffix(" IS NULL")
+    value = term_sql(kb.inline(kb.parse(equation_text(equation, sample.texts))), dialect, columns)
     if kb.condition is None:
         return value
     return f"CASE WHEN {to_sql(kb.inline(kb.condition), dialect, columns)} THEN {value} END"

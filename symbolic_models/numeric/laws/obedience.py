@@ -73,13 +73,15 @@ def with_law(kb: KnowledgeBase, sample: Sample, equation: Equation, name: str, t
     if tolerance.percent:
         bound = f"{number_text(significant(tolerance.amount / 100, 12))} * abs({value})"
     obeys, breaks = model_names(name)
+    categories = {sample.inputs[c].feature: None for c in equation.columns if sample.inputs[c].value is not None}
+    known = "".join(f" and not ({quote_name(each)} is missing)" for each in categories)  # or it would count as 0
     grown = kb.with_feature(name, equation_text(equation, sample.texts))
     try:
         grown.extension(Missing(Name(name)))
     except InputError:  # products of large integers overflow, and those of reals do not
         grown = kb.with_feature(name, equation_text(equation, {c: f"(1.0*{x})" for c, x in sample.texts.items()}))
-    grown = grown.with_model(obeys, f"{gap} <= {bound}", f"obeys the law within {tolerance}")
-    return grown.with_model(breaks, f"{gap} > {bound}", f"misses the law by more than {tolerance}")
+    grown = grown.with_model(obeys, f"{gap} <= {bound}{known}", f"obeys the law within {tolerance}")
+    return grown.with_model(breaks, f"{gap} > {bound}{known}", f"misses the law by more than {tolerance}")
 
 
 def append_law(kb: KnowledgeBase, name: str) -> None:
