@@ -126,7 +126,9 @@ class _Scope:
         if definition is None:
             if name in vocabulary.features:
                 return _at(subject, Core(Name(name, span=node.span), _ITSELF), node)
-            return subject if vocabulary.is_grid(name) else _at(subject, Core(TRUE), node)  # the name `universe`
+            if vocabulary.is_grid(name):
+                return subject
+            return _at(subject, Core(Literal(True, span=node.span)), node)  # only the name `universe` is left
         if isinstance(definition, TableRelation):
             return _built(nodes.Related(self.inliner.ground.pairs(name), TRUE, TRUE, span=node.span), arguments)
         if subject != SELF and not any(argument.reads for argument in arguments):
