@@ -1,6 +1,6 @@
 """The results of `explain`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import polars as pl
@@ -98,8 +98,8 @@ class Explained(Result):
     def _blocks(self) -> Iterator[Block]:
         return explanation_blocks(self._found, self._question.show, self.text)
 
-    def _formulas(self) -> Sequence[Node]:
-        return [self._found.headline.formula]
+    def _formulas(self) -> Mapping[str, Node]:
+        return {self.target: self._found.headline.formula}
 
     def _frame(self) -> pl.DataFrame:
         return frame_of_records(plain(self.frontier))

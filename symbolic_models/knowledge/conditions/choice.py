@@ -99,7 +99,7 @@ def _without_target(
     """The models that remain, and why each other name must go. This follows definitions, never extensions."""
     own = _own_names(kb, target)
     # `multiple_of(6)` bars that one model; `multiple_of(k)` could be any of the family.
-    members = {each for each in own if isinstance(each, Call) and each.name in kb.models and _is_fixed(each)}
+    members: set[Node] = {n for n in own if isinstance(n, Call) and n.name in kb.models and _is_fixed(n)}
     whole = {_name(each) for each in own if each not in members}
     if kb.universe.table:
         whole |= set(kb.features_of(target, measured=True))

@@ -66,7 +66,7 @@ def gather(
     if features and not kb.universe.listed:
         hint = "define the conditions that you want on it as models"
         raise InputError(f"this universe is too large to list, so `{features[0]}` has no thresholds", hint=hint)
-    if kb.universe.listed:
+    if kb.universe.listed:  # refuse before any model is evaluated
         allocate(len(models), within.count, "choose fewer models with --use or --ignore")
     rows = kb.universe.rows([*targets, *map(kb.extension, models)], within)
     target_bits, model_bits = rows.bits[: len(targets)], rows.bits[len(targets) :]

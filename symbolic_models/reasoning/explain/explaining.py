@@ -58,6 +58,7 @@ def _alike(
 
 
 def _search(study: Study, request: Request) -> Iterator[tuple[Found, Remarks]]:
+    founds: Iterator[Found]
     if not request.unseen:
         conditions = study.conditions(1)
         targets = (target_of(inside, conditions.rows.count) for inside in conditions.targets)

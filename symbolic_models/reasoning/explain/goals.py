@@ -13,9 +13,10 @@ from symbolic_models.base.errors import InputError, LimitError
 from symbolic_models.base.progress import note
 from symbolic_models.base.wording import counted, listed
 from symbolic_models.formula.fold import walk
-from symbolic_models.formula.nodes import Compare, Listing, Literal, Missing, Name, Node, Statement
+from symbolic_models.formula.nodes import Compare, Listing, Literal, Missing, Name, Node, Not, Statement
 from symbolic_models.formula.printing import to_text
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
+from symbolic_models.language.check_vocabulary import constant
 from symbolic_models.readers.listing import read_listing
 from symbolic_models.reasoning.explain.arrays import cells_of, check_length
 from symbolic_models.universe.protocol import Dataset, Element, ListedUniverse
@@ -64,7 +65,7 @@ def _parts(kb: KnowledgeBase, target: Any) -> list[tuple[str, Any]] | None:
             return [(str(name), target[name]) for name in target.columns]
         if hasattr(target, "tocsc"):
             columns = target.tocsc()
-            return [("", columns[:, [place]].toarray().ravel() != 0) for place in range(target.shape[1])]
+            return [("", columns[:, [place]]) for place in range(target.shape[1])]
         by_row = target.shape[0] != kb.universe.size == target.shape[1]
         return [("", part) for part in (target if by_row else target.T)]
     if isinstance(target, list | tuple) and _holds_targets(kb, target):
@@ -94,6 +95,8 @@ def _single(kb: KnowledgeBase, target: Any) -> Goal | list[Goal]:
         return _listing(kb, sorted(target, key=repr), "the set")
     if isinstance(target, list | tuple) and all(isinstance(item, tuple) for item in target):
         return _listing(kb, target, "the list")
+    if hasattr(target, "toarray"):  # a column of a sparse matrix
+        return _array(kb, target.toarray().ravel() != 0)
     if isinstance(target, list | tuple) or len(getattr(target, "shape", ())) == 1:
         return _array(kb, target)
     hint = "give a formula, a mask, a set of elements or a list of those"
@@ -104,8 +107,8 @@ def _expression(kb: KnowledgeBase, node: Node) -> Goal | list[Goal]:
     if isinstance(node, Statement):
         raise InputError("a statement is no dataset", node.span, hint="`prove` and `solve` take statements")
     if isinstance(node, Listing):
-        items = [item.value for item in node.items if isinstance(item, Literal)]
-        if len(items) == len(node.items):
+        items = list(map(constant, node.items))
+        if None not in items:
             return _listing(kb, items, "the listing")
         return Goal("the listing", kb.extension(node), kb.scope)
     if kb.kind(node) is not Kind.BOOLEAN:
@@ -126,7 +129,7 @@ def _note_missing_cells(kb: KnowledgeBase, goal: Goal, node: Node) -> None:
         if table.columns[name].missing is not None and not (gaps := kb.extension(Missing(Name(name)))).is_empty:
             inside = (gaps & goal.dataset).count
             side = "outside" if not inside else "inside" if inside == gaps.count else "partly inside"
-            where = f"--where 'not {to_text(Missing(Name(name)))}'"
+            where = f"--where '{to_text(Not(Missing(Name(name))))}'"
             note(f"{name} is missing in {counted(gaps.count, 'row')}, counted {side} the target; {where} drops them")
 
 
@@ -174,21 +177,14 @@ def _array(kb: KnowledgeBase, array: Any) -> Goal | list[Goal]:
     ]
 
 
-def _listing(kb: KnowledgeBase, elements: Iterable[Any], title: str) -> Goal:
-    dataset, outside = kb.universe.listing(each.item() if isinstance(each, np.generic) else each for each in elements)
+def _listing(kb: KnowledgeBase, given: Iterable[Any], title: str) -> Goal:
+    elements = [each.item() if isinstance(each, np.generic) else each for each in given]
+    dataset, outside = kb.universe.listing(elements)
     if outside:
-        theirs = listed(list(map(str, outside)), most=3)
-        ours = ", ".join(map(str, kb.universe.everything.members(3)))
-        if kb.ground.family is None:
-            keyless = kb.universe.table is not None and not kb.ground.key
-            hint = f"rows count from 1 to {kb.universe.size:,}, unless --key names a column of ids"
-            verb = "is" if len(outside) == 1 else "are"
-            raise InputError(f"{theirs} {verb} not in the universe", hint=hint if keyless else f"it begins {ours}")
-        if dataset.is_empty:
-            raise InputError(
-                f"no listed element is in any set: the list has {theirs}, and the sets have ids like {ours}"
-            )
-        note(f"left out {counted(len(outside), 'listed element')} that the universe lacks: {theirs}")
+        if refusal := kb.ground.refusal(elements):
+            raise refusal
+        examples = listed(list(map(str, outside)), most=3)
+        note(f"left out {counted(len(outside), 'listed element')} that the universe lacks: {examples}")
     return Goal(title, dataset & kb.scope, kb.scope, unmatched=tuple(outside))
 
 
