@@ -1,6 +1,10 @@
 """How numba kernels are declared: serial, free of the interpreter lock, and compiled once per machine."""
 
+import zlib
 from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
@@ -11,20 +15,41 @@ from numba.extending import intrinsic
 from symbolic_models.base.progress import note
 
 _F = TypeVar("_F", bound=Callable[..., Any])
+_STEP = {"error_model": "numpy", "_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
 
 def kernel(function: _F) -> _F:
-    compiled = numba.njit(nogil=True, error_model="numpy")(function)
-    try:
-        compiled.enable_caching()
-    except RuntimeError:  # no folder is writable, so each process compiles for itself
-        pass
-    return cast("_F", compiled)
+    """A kernel that may allocate arrays."""
+    return _kept_on_disk(numba.njit(nogil=True, error_model="numpy")(function))
+
+
+def lean_kernel(function: _F) -> _F:
+    """A kernel that only works in the arrays it is given, so that its steps count no references."""
+    return _kept_on_disk(numba.njit(nogil=True, error_model="numpy", _nrt=False)(function))
+
+
+def step(function: _F) -> _F:
+    """A part of a kernel. It allocates nothing, and Python cannot call it."""
+    return cast("_F", numba.njit(**_STEP)(function))
 
 
 def inlined(function: _F) -> _F:
-    """A step of a kernel that is too small to be worth a call."""
-    return cast("_F", numba.njit(inline="always", error_model="numpy")(function))
+    """A step that is too small or too hot to be worth a call."""
+    return cast("_F", numba.njit(forceinline=True, **_STEP)(function))
+
+
+def _kept_on_disk(compiled: Any) -> Any:
+    with suppress(RuntimeError):  # no folder is writable, so each process compiles for itself
+        compiled.enable_caching()
+        # numba watches the kernel's own file alone, but its steps come from the files beside it.
+        compiled._cache._cache_file._source_stamp = _folder_stamp(Path(compiled.py_func.__code__.co_filename).parent)
+    return compiled
+
+
+@cache
+def _folder_stamp(folder: Path) -> int:
+    sources = (path.read_bytes() for path in [Path(__file__), *sorted(folder.glob("*.py"))])
+    return zlib.crc32(b"".join(text for text in sources if b"base.kernels import" in text))
 
 
 @intrinsic

@@ -16,6 +16,8 @@ from symbolic_models.formula.nodes import Node
 DEFAULT_WORK = 1.0
 LONGEST = 30  # leaves of a formula that is not exact
 
+Stop = Literal["finished", "work", "deadline", "too deep to prove"]
+
 
 @dataclass(frozen=True, eq=False)
 class Matrix:
@@ -82,8 +84,8 @@ class Frontier:
 
     steps: tuple[Scored, ...]
     proved_up_to: int  # up to this size, no formula beats `steps`
-    upper_bound: Fraction  # no formula of any size scores more
-    stopped: Literal["finished", "work", "deadline", "too deep to prove"]
+    upper_bound: Fraction  # no formula of up to `max_size` leaves scores more
+    stopped: Stop
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,84 @@
+"""One walk over the formulas of one size: a share of a proof, or an estimate of its work. It can run anywhere."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from symbolic_models.base.kernels import lean_kernel
+from symbolic_models.search.cells import CELL_WORDS, MOST_COLUMNS, Cells, new_cells
+from symbolic_models.search.filling import Filling, Scope, fill, new_filling
+from symbolic_models.search.findings import Bar, Findings, new_findings
+from symbolic_models.search.programs import Program
+from symbolic_models.search.regions import Integers, Reals, Rows
+from symbolic_models.search.screening import Screening, new_screening, screen
+from symbolic_models.search.shapes import Shapes, shapes_of
+from symbolic_models.search.walks import ALLOWED, SPENT, Walk, new_walk
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    size: int
+    xor: bool
+    bar: Bar
+    costs: Reals
+    screened: bool  # whether sets of columns are screened first, or shapes are filled from all the columns
+    meter: Reals
+    share: int = 0
+    shares: int = 1
+    split: int = -1
+    fan: int = 0
+    room: int = 256  # for programs
+
+    def halt(self) -> None:
+        self.meter[ALLOWED] = -1.0
+
+
+@dataclass(frozen=True)
+class Outcome:
+    programs: list[Program]
+    spent: float
+    work: Reals  # as in `Walk`
+    finished: bool
+    crowded: bool  # the room for programs ran out
+
+
+def run_job(rows: Rows, job: Job) -> Outcome:
+    rows = rows._replace(weight=job.costs)
+    shapes, found = shapes_of(job.size, job.xor), new_findings(job.bar, job.size, job.room)
+    walk = new_walk(
+        job.meter.copy() if not job.meter.flags.writeable else job.meter, job.share, job.shares, job.split, job.fan
+    )
+    if job.screened:
+        screening, filling = (
+            new_screening(job.size, rows.words, rows.columns),
+            new_filling(shapes, CELL_WORDS, MOST_COLUMNS),
+        )
+    else:
+        screening, filling = new_screening(1, 0, 0), new_filling(shapes, rows.words, rows.columns)
+    _walk(rows, np.arange(rows.columns), shapes, job.bar, job.screened, screening, new_cells(), filling, found, walk)
+    programs = found.programs[1 - found.count[0] : 1 + found.count[1]].tolist()
+    finished = bool(walk.meter[SPENT] <= walk.meter[ALLOWED])
+    return Outcome(
+        list(map(tuple, programs)), float(walk.meter[SPENT]), walk.work, finished, found.count[1] == job.room
+    )
+
+
+@lean_kernel
+def _walk(
+    rows: Rows,
+    columns: Integers,
+    shapes: Shapes,
+    bar: Bar,
+    screened: bool,
+    screening: Screening,
+    cells: Cells,
+    filling: Filling,
+    found: Findings,
+    walk: Walk,
+) -> None:
+    if screened:
+        screen(rows, shapes, bar, screening, cells, filling, found, walk)
+    else:
+        fill(rows, Scope(rows, columns, np.int64(0), 0.0, np.inf, np.int64(0)), shapes, bar, filling, found, walk)

@@ -1,0 +1,83 @@
+"""The best formula found at each size. Whatever the kernels propose is counted again here, in whole numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from symbolic_models.base.bits import Words
+from symbolic_models.search.layout import Layout
+from symbolic_models.search.problem import Scored
+from symbolic_models.search.programs import Program, run, size_of
+from symbolic_models.search.spelling import to_formula
+
+
+@dataclass(frozen=True)
+class Entry:
+    program: Program  # empty for the constant
+    tp: int
+    fp: int
+    score: Fraction
+    order: tuple[int, ...]  # among ties: the negations, then the conditions in ascending order
+
+    @property
+    def size(self) -> int:
+        return size_of(self.program)
+
+
+def extension(layout: Layout, program: Program) -> Words:
+    if not program:
+        return layout.rows.present
+    value = run(program, lambda literal: ~layout.column(literal >> 1) if literal & 1 else layout.column(literal >> 1))
+    return value & layout.rows.present
+
+
+def entry_of(layout: Layout, program: Program) -> Entry:
+    if not program:
+        tp, fp = layout.positives, layout.negatives if layout.positives else 0
+    elif layout.rounded:
+        first_spellings = (layout.spellings[literal >> 1][0] for literal in program if literal >= 0)
+        columns = {condition: layout.distinct.holds(condition) for condition, _ in first_spellings}
+        holds = run(program, lambda literal: columns[layout.spellings[literal >> 1][0][0]] ^ bool(literal & 1))
+        tp, fp = int(layout.inside[holds].sum()), int(layout.outside[holds].sum())
+    else:
+        weights = np.bitwise_count(extension(layout, program)) * layout.rows.weight
+        tp, fp = int(weights[: layout.rows.inside].sum()), int(weights[layout.rows.inside :].sum())
+    ranks = layout.ranks[[literal for literal in program if literal >= 0]]
+    score = Fraction(tp, layout.positives + fp) if layout.positives + fp else Fraction(1)
+    return Entry(program, tp, fp, score, (int(ranks[:, 0].sum()), *sorted(ranks[:, 1].tolist())))
+
+
+def scored(layout: Layout, entry: Entry, spellings: Sequence[tuple[int, bool]] | None = None) -> Scored:
+    formula = to_formula(layout, entry.program, spellings)
+    return Scored(formula, entry.size, entry.tp, entry.fp, layout.positives - entry.tp)
+
+
+class Record:
+    def __init__(self, layout: Layout) -> None:
+        self.layout = layout
+        self._best = {0: entry_of(layout, ())}
+        self._met: set[Program] = set()
+
+    def add(self, programs: Iterable[Program]) -> None:
+        for program in programs:
+            if program not in self._met:
+                self._met.add(program)
+                entry = entry_of(self.layout, program)
+                rival = self._best.setdefault(entry.size, entry)
+                if (-entry.score, entry.order) < (-rival.score, rival.order):
+                    self._best[entry.size] = entry
+
+    def steps(self) -> list[Entry]:
+        """The constant, and each formula that beats all the smaller ones."""
+        steps = [self._best[0]]
+        for size in sorted(self._best):
+            if self._best[size].score > steps[-1].score:
+                steps.append(self._best[size])
+        return steps
+
+    def within(self, size: float) -> Entry:
+        return [entry for entry in self.steps() if entry.size <= size][-1]
