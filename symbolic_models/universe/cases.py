@@ -94,6 +94,7 @@ class Ratio:
 
 
 Term = Integer | Cases | Curve | Ratio
+NUMERIC = (Kind.INTEGER, Kind.REAL)
 
 
 def _check_size(values: int, span: Span | None) -> None:
@@ -104,19 +105,20 @@ def _check_size(values: int, span: Span | None) -> None:
         raise LimitError(message, span, "multiply it out to integers, as in `10 * x > 3 * y` for `x > 0.3 * y`")
 
 
-def as_cases(term: Term, true: Bdd, span: Span | None) -> Cases:
+def as_cases(term: Term, care: Bdd, span: Span | None) -> Cases:
+    """The table may leave out what lies outside `care`."""
     if isinstance(term, Cases):
         return term
     if isinstance(term, Ratio):
-        return case_by_case("/", [term.numerator, term.denominator], true, span)[0]
+        return case_by_case("/", [term.numerator, term.denominator], care, span)[0]
     curve = term if isinstance(term, Curve) else Curve(term)
-    found = list(islice(curve.integer.values(), limits.BDD_REAL_VALUES + 1))
+    found = list(islice(curve.integer.values(care), limits.BDD_REAL_VALUES + 1))
     _check_size(len(found), span)
     numbers = vectors.from_column(Column("", Kind.INTEGER, np.array([value for value, _ in found], object)))
     return Cases(curve.at(numbers) if found else Vector(Kind.REAL, np.zeros(0)), [region for _, region in found])
 
 
-def _constant(term: Term) -> Vector | None:
+def constant_value(term: Term) -> Vector | None:
     if isinstance(term, Integer) and term.low == term.high:
         return vectors.constant(term.low)
     if isinstance(term, Cases) and len(term.regions) == 1 and term.regions[0].valid():
@@ -137,7 +139,7 @@ def calculate(operator: str, operands: Sequence[Term], true: Bdd, span: Span | N
 
 
 def _along_curve(operator: str, operands: Sequence[Term], span: Span | None) -> tuple[Curve, Faults] | None:
-    constants = tuple(map(_constant, operands))
+    constants = tuple(map(constant_value, operands))
     varying = [operand for operand, constant in zip(operands, constants, strict=True) if constant is None]
     if len(varying) != 1 or not isinstance(varying[0], Integer | Curve) or operator in ("%", "**", "abs"):
         return None
@@ -155,9 +157,9 @@ def _along_curve(operator: str, operands: Sequence[Term], span: Span | None) -> 
     return None if any(curve.at(vectors.constant(end)).faults for end in curve.integer.bounds) else (curve, undefined)
 
 
-def case_by_case(operator: str, operands: Sequence[Term], true: Bdd, span: Span | None) -> tuple[Cases, Faults]:
-    tables = [as_cases(operand, true, span) for operand in operands]
-    choices: list[tuple[tuple[int, ...], Bdd]] = [((), true)]
+def case_by_case(operator: str, operands: Sequence[Term], care: Bdd, span: Span | None) -> tuple[Cases, Faults]:
+    tables, false = [as_cases(operand, care, span) for operand in operands], care ^ care
+    choices: list[tuple[tuple[int, ...], Bdd]] = [((), care)]
     for table in tables:
         _check_size(len(choices) * len(table.regions) // 16, span)
         extended = []
@@ -169,10 +171,10 @@ def case_by_case(operator: str, operands: Sequence[Term], true: Bdd, span: Span 
     result = vector_arithmetic.calculate(operator, [t.values.take(picks[:, i]) for i, t in enumerate(tables)], span)
     each = Cases(result, [where for _, where in choices])
     distinct, groups = np.unique(spread(result.values, len(choices)), return_inverse=True)
-    regions = [~true] * len(distinct)
+    regions = [false] * len(distinct)
     for group, where in zip(groups.tolist(), each.regions, strict=True):
         regions[group] |= where
-    return Cases(Vector(result.kind, distinct), regions), faults.mapped(result.faults, lambda m: each.where(m, ~true))
+    return Cases(Vector(result.kind, distinct), regions), faults.mapped(result.faults, lambda m: each.where(m, false))
 
 
 def only_where(condition: Bdd, term: Term, true: Bdd, span: Span | None) -> Cases:
@@ -182,20 +184,21 @@ def only_where(condition: Bdd, term: Term, true: Bdd, span: Span | None) -> Case
     return Cases(Vector(Kind.REAL, values), [*table.regions, ~condition])
 
 
-def compare(operator: str, left: Term, right: Term, true: Bdd, span: Span | None) -> Bdd:
-    if _constant(left) is not None or isinstance(left, Cases):
+def compare(operator: str, left: Term, right: Term, care: Bdd, span: Span | None) -> Bdd:
+    """Where, within `care`, two terms compare so."""
+    true = care.equiv(care)
+    if constant_value(left) is not None:
         operator, left, right = MIRRORED[operator], right, left
-    if isinstance(left, Integer | Curve) and (bound := _constant(right)) is not None:
+    if isinstance(left, Integer | Curve) and (bound := constant_value(right)) is not None:
         curve = left if isinstance(left, Curve) else Curve(left)
-        return curve.between(*curve.interval(operator, bound))
+        return care & curve.between(*curve.interval(operator, bound))
     if (crossed := _cross_multiplied(_fraction(left, true), _fraction(right, true))) is not None:
-        return integers.compare(operator, *crossed)
-    if isinstance(left, Integer) or (isinstance(right, Integer) and not isinstance(left, Cases)):
-        if not isinstance(left, Integer):
-            operator, left, right = MIRRORED[operator], right, left
-        assert isinstance(left, Integer)
-        return _integer_against(operator, left, as_cases(right, true, span))
-    return _tables(operator, as_cases(left, true, span), as_cases(right, true, span), ~true)
+        return care & integers.compare(operator, *crossed)
+    if isinstance(right, Integer):
+        operator, left, right = MIRRORED[operator], right, left
+    if isinstance(left, Integer):
+        return care & _integer_against(operator, left, as_cases(right, care, span))
+    return care & _tables(operator, as_cases(left, care, span), as_cases(right, care, span), ~true)
 
 
 def _integer_against(operator: str, number: Integer, table: Cases) -> Bdd:
@@ -232,7 +235,10 @@ def _fraction(term: Term, true: Bdd) -> Ratio | None:
     match term:
         case Curve(integer, (("/", (None, Vector(kind=Kind.INTEGER) as divisor)),)):
             return Ratio(integer, integers.constant(divisor.low, true))
-    if (value := _constant(term)) is None or value.kind is not Kind.REAL or not np.isfinite(value.values):
+        case Curve(integer, (("*", (None, Vector() as factor) | (Vector() as factor, None)),)):
+            top, bottom = (integers.constant(part, true) for part in factor.values.item().as_integer_ratio())
+            return Ratio(integers.multiply(integer, top), bottom) if bottom.low < 1 << 20 else None
+    if (value := constant_value(term)) is None or value.kind is not Kind.REAL or not np.isfinite(value.values):
         return None
     decimal = Fraction(repr(float(value.values)))
     return Ratio(integers.constant(decimal.numerator, true), integers.constant(decimal.denominator, true))
@@ -255,5 +261,5 @@ def _cross_multiplied(left: Ratio | None, right: Ratio | None) -> tuple[Integer,
 
 def of_digit(values: Vector, digit: Integer) -> Cases:
     """The values of an enumerated dimension."""
-    regions = [region for _, region in sorted(replace(digit, high=len(values.values) - 1).values())]
+    regions = [region for _, region in sorted(replace(digit, high=len(values.values) - 1).values(digit.true))]
     return Cases(values, regions)

@@ -8,8 +8,9 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import combinations
+from operator import or_
 
 from oxidd.bcdd import BCDDFunction as Bdd
 
@@ -50,7 +51,13 @@ class Demands:
     def _any_present(self, guards: Guards) -> Bdd:
         found = self.paths.false
         for start, ends in _by_start(guards).items():
-            found |= self.paths.reaches_any(start, ends)
+            # A path to an earlier vertex first leaves the later ones by an edge of the elimination. If each of
+            # those arrives at an end, they are the answer: this is how the first point of a component is told.
+            exits = {end: step for end, step in self.paths.eliminated[0][start].items() if end != start}
+            if max(ends) < start and all(end in ends and step.imp(ends[end]).valid() for end, step in exits.items()):
+                found = reduce(or_, exits.values(), found)
+            else:
+                found |= self.paths.reaches_any(start, ends)
         return found
 
     def _all_present(self, guards: Guards) -> Bdd:

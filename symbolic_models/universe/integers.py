@@ -41,9 +41,9 @@ class Integer:
         """The same number, where it is known to lie within these bounds."""
         return _fitted(self.widened(width_of(low, high)), low, high)
 
-    def values(self) -> Iterator[tuple[int, Bdd]]:
-        """Each value that it takes, with where it does."""
-        pending = [(len(self.bits) - 1, 0, self.true)]
+    def values(self, care: Bdd) -> Iterator[tuple[int, Bdd]]:
+        """Each value that it takes within `care`, with where it does."""
+        pending = [(len(self.bits) - 1, 0, care)]
         while pending:
             place, value, where = pending.pop()
             if place < 0:

@@ -227,11 +227,12 @@ class _Lowering(Terms):
 
     def _sum(self, instances: Sequence[tuple[Term, Term]], source: Node) -> Term:
         total: Term = 0
-        for counts, term in instances:
-            if counts is not False:
-                added = term if counts is True else self.make(When(counts, self.node(term)), self._sum_kind(term))
-                total = self.arithmetic("+", [total, added], source)
-        terms = [(counts, term) for counts, term in instances if counts is not False and term != 0]
+        terms = [(counts, term) for counts, term in instances if counts is not False]
+        # A BDD is cheapest to build from its last variable up, but the sum of reals depends on their order.
+        for counts, term in terms if any(self.kind(term) is Kind.REAL for _, term in terms) else reversed(terms):
+            added = term if counts is True else self.make(When(counts, self.node(term)), self._sum_kind(term))
+            total = self.arithmetic("+", [total, added], source)
+        terms = [(counts, term) for counts, term in terms if term != 0]
         if isinstance(total, Node) and all(term == 1 or id(term) in self._counted for _, term in terms):
             parts = ((counts, self.junction(Or, self._counted.get(id(term), [True]))) for counts, term in terms)
             self._counted[id(total)] = [self.junction(And, part) for part in parts]

@@ -13,7 +13,7 @@ from oxidd.bcdd import BCDDFunction as Bdd
 from symbolic_models.base.columns import Kind, Value
 from symbolic_models.base.positions import Span
 from symbolic_models.formula.nodes import And, Junction, Xor
-from symbolic_models.universe import cases, faults, integers, vectors
+from symbolic_models.universe import cases, faults, integers, linear, vectors
 from symbolic_models.universe.demands import all_of, conjunction, decided
 from symbolic_models.universe.faults import Faults, merged
 from symbolic_models.universe.integers import Integer
@@ -22,7 +22,7 @@ from symbolic_models.universe.vector_arithmetic import EXACT
 
 @dataclass(frozen=True, slots=True)
 class Symbol:
-    """`data` is a BDD or `Demands` for a condition, a `cases.Term` for a term, and a list of bits for an element."""
+    """`data` is a BDD or `Demands` for a condition, a `linear.Term` for a term, and a list of bits for an element."""
 
     kind: Kind | None
     data: Any
@@ -89,14 +89,14 @@ class Algebra:
         elif isinstance(left.term, Integer) and isinstance(right.term, Integer):
             holds = integers.compare(operator, left.term, right.term)
         else:
-            holds = cases.compare(operator, left.term, right.term, self.true, span)
+            holds = linear.compare(operator, left.term, right.term, self.true, span)
         return present(holds, left, right)
 
     def calculate(self, operator: str, operands: Sequence[Symbol], span: Span | None) -> Symbol:
         terms = [operand.term for operand in operands]
-        result: cases.Term
+        result: linear.Term
         if operator == "floor":
-            table, new = cases.case_by_case(operator, terms, self.true, span)
+            table, new = cases.case_by_case(operator, [linear.worked_out(terms[0], self.true, span)], self.true, span)
             kind, result = Kind.INTEGER, table.as_integer(self.true)
         elif operator in EXACT and all(isinstance(term, Integer) for term in terms):
             result, overflow = integers.calculate(operator, terms, self.ceiling)
@@ -108,7 +108,7 @@ class Algebra:
             new = merged([faults.fault(trouble, span, undefined), self.overflow(overflow & ~undefined, span)])
         else:
             kind = Kind.DATE if operands[0].kind is Kind.DATE else Kind.REAL
-            result, new = cases.calculate(operator, terms, self.true, span)
+            result, new = linear.calculate(operator, terms, self.true, span)
         missing, broken = missing_in(*operands), faults_in(*operands)
         if new:
             broken = merged([broken, faults.within(new, faults.surely(~missing if missing else self.true, broken))])
@@ -123,5 +123,6 @@ class Algebra:
         broken = merged([test.faults, faults.within(term.faults, faults.possibly(holds, test.faults))])
         missing = term.missing and term.missing & holds
         if term.kind is Kind.REAL:
-            return Symbol(Kind.REAL, cases.only_where(holds, term.data, self.true, span), missing, broken)
+            real = linear.worked_out(term.data, holds, span)
+            return Symbol(Kind.REAL, cases.only_where(holds, real, self.true, span), missing, broken)
         return Symbol(Kind.INTEGER, integers.choose(holds, term.term, integers.constant(0, self.true)), missing, broken)

@@ -192,7 +192,7 @@ class Terms:
         fractional = kind is Kind.INTEGER and isinstance(right, float) and math.isfinite(right)
         if fractional and (right.is_integer() or operator != "=="):
             right = math.ceil(right) if operator in ("<", ">=") else math.floor(right)
-        return self.make(Compare(operator, left, self.node(right)))
+        return self.make(Compare(operator, left, self.node(right), span=source.span))
 
     def one_of(self, item: Term, options: Sequence[Term], source: Node) -> Term:
         """A long listing is one look-up, where a short one is faster as a comparison for each option."""

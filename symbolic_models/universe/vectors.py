@@ -5,7 +5,7 @@ from __future__ import annotations
 import datetime as dt
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, reduce
+from functools import cached_property, lru_cache, reduce
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -91,6 +91,12 @@ def either(*masks: Array | None) -> Array | None:
     return reduce(np.logical_or, present) if present else None
 
 
+@lru_cache(16)
+def _lone_label(text: str) -> Labels:
+    """The same object for every batch, so that a column is ranked against it once."""
+    return Labels((text,))
+
+
 def constant(value: Value) -> Vector:
     if isinstance(value, bool):
         return truth(np.bool_(value))
@@ -100,7 +106,7 @@ def constant(value: Value) -> Vector:
     if isinstance(value, float):
         return Vector(Kind.REAL, np.float64(value))
     if isinstance(value, str):
-        return Vector(Kind.TEXT, np.int8(0), labels=Labels((value,)))
+        return Vector(Kind.TEXT, np.int8(0), labels=_lone_label(value))
     return Vector(Kind.DATE, np.datetime64(value, "us").astype(np.int64))
 
 

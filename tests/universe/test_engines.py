@@ -9,10 +9,10 @@ import pytest
 from symbolic_models.base import bits, limits
 from symbolic_models.base.deadline import Deadline, under
 from symbolic_models.base.errors import InputError, LimitError, Undecided
-from symbolic_models.formula.nodes import And, Name, Not, Or
+from symbolic_models.formula.nodes import TRUE, And, Compare, Literal, Name, Not, Or, Quantifier, Range
 from symbolic_models.knowledge.loading import from_rules
 from symbolic_models.language.parser import parse_formula
-from symbolic_models.universe.choose import grid_universe, product_universe
+from symbolic_models.universe.choose import ENGINES, grid_universe, product_universe
 from tests.universe.conftest import extension
 
 WIDE = {"x": range(-20, 21), "lit": (False, True), "y": range(50)}
@@ -59,7 +59,6 @@ def test_rows(engine):
         ("10 // n > 2 or n == 0", [0, 1, 2, 3]),
         ("all(6 % d == 0 for d in -1..n if d != 0) and n > 0", [1, 2, 3]),
         ("n > 0 implies log(n) > 1.3", [-3, -2, -1, 0, 4]),
-        ("n > 0 and count(true for d in n / 3..sqrt(n * 4)) == 3", [3, 4]),
         ("n * 0.1 == 0.3", []),
         ("n / 10 == 0.3", [3]),
         ("n < 2 ** 70 and n ** -1 == 0.5 or n == 0", [0, 2]),
@@ -91,6 +90,7 @@ def test_faults_only_where_they_matter(select, formula, expected):
         ("n * 0.25 + 1 <= 3.5", 10),
         ("n > 1 and log(n - 1) < 3", 20),
         ("n / 3 == 5", 1),
+        ("any(n * 0.5 == m for m in universe)", 5 * 10**14),
         ("any(m + m == n for m in universe)", 5 * 10**14),
         ("count(m < n for m in universe) == 41", 1),
         ("reachable(10, n, via=by_five)", 2 * 10**14 - 2),
@@ -101,11 +101,28 @@ def test_wide_numbers(formula, count):
     assert extension(base, formula).count == count
 
 
-def test_wide_ratios():
+def test_wide_reals(monkeypatch):
     base = from_rules("universe x in 1..1000000, y in 1..1000000")
     assert extension(base, "x / y == 0.3").count == 100_000
+    few = [(x, y) for x in range(1, 99) for y in range(1, 99) if x * 0.1 + y * 0.2 <= 3.3]
+    assert extension(base, "x * 0.1 + y * 0.2 <= 3.3").members() == few
+    monkeypatch.setattr(limits, "BDD_REAL_VALUES", 1000)
     with pytest.raises(LimitError, match="multiply it out"):
-        extension(base, "x * 0.3 + y > 7")
+        extension(base, "sqrt(x) + y > 7")
+
+
+@pytest.mark.parametrize(
+    "formula", ["0.1 * x + 0.2 * y == 0.3 * y", "x / 3 + y / 7 - 0.1 >= x * 0.5", "(x * 0.1 + y) / 0.3 < y"]
+)
+def test_weighted_sums_round_alike(formula):
+    listed, unlisted = (product_universe(WIDE, engine).extension(parse_formula(formula)) for engine in ENGINES)
+    assert listed.count and listed.members() == unlisted.members()
+
+
+def test_real_bounds_round_inwards(engine):
+    span = Range(parse_formula("n / 3"), parse_formula("sqrt(n * 4)"))
+    formula = Compare("==", Quantifier("count", "d", span, TRUE, TRUE), Literal(3))
+    assert product_universe({"n": range(1, 6)}, engine).extension(formula).members() == [3, 4, 5]
 
 
 def test_deep_formulas(engine):

@@ -44,7 +44,7 @@ def test_spellings_of_connected(select, spelling):
     assert select(LATTICE.format(side=3), connected(spelling)).count == 218
 
 
-@pytest.mark.parametrize("spelling", SPELLINGS[:5])
+@pytest.mark.parametrize("spelling", SPELLINGS)
 def test_connected_is_not_decided_pair_by_pair(spelling, monkeypatch):
     monkeypatch.delattr(Paths, "sweep")
     assert extension(from_rules(LATTICE.format(side=4), engine="bdd"), connected(spelling)).count == 11506
