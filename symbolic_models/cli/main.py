@@ -1,7 +1,6 @@
 """The command `symbolic-models`: it finds the verb, and turns each way of ending into an exit status."""
 
 import atexit
-import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -13,6 +12,7 @@ import click
 
 from symbolic_models import VERBS
 from symbolic_models.base.errors import InputError, Undecided, did_you_mean
+from symbolic_models.cli.startup import collect_garbage_rarely
 from symbolic_models.cli.terminal import prepare_streams, print_aside
 
 BAD_INPUT, UNDECIDED, BUG, INTERRUPTED, CLOSED_PIPE = 2, 3, 70, 130, 141
@@ -88,8 +88,7 @@ def execute(arguments: Sequence[str]) -> int:
 
 def main() -> NoReturn:
     prepare_streams()
-    # Imports make many objects and no garbage, so collecting at the usual rate only slows the start.
-    gc.set_threshold(200_000, 20, 100)
+    collect_garbage_rarely()
     try:
         status = execute(sys.argv[1:])
     except Exception as error:  # left to Python, a bug would exit with 1, which means "refuted"

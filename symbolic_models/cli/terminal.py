@@ -14,7 +14,18 @@ if TYPE_CHECKING:
     from rich.progress import Progress
 
 _BAR_DELAY = 1.5  # seconds of work before a bar is worth its flicker
-_IN_ASCII = {"×": "x", "…": "...", "≡": "===", "⊆": "subset of", "≈": "~=", "∩": "&", "∪": "|", "≤": "<=", "≥": ">="}
+_IN_ASCII = {
+    "×": "x",
+    "…": "...",
+    "≡": "===",
+    "⊆": "subset of",
+    "≈": "~=",
+    "∩": "&",
+    "∪": "|",
+    "≤": "<=",
+    "≥": ">=",
+    "→": ">",
+}
 
 
 def prepare_streams() -> None:

@@ -15,6 +15,7 @@ from click.core import ParameterSource
 import symbolic_models
 from symbolic_models.base.errors import InputError
 from symbolic_models.cli.options import ANSWER_OPTIONS, FORMULA_OPTIONS, SOURCE_OPTIONS
+from symbolic_models.cli.startup import skip_blas_probe
 from symbolic_models.cli.terminal import Terminal, print_result
 
 _NEGATIVE_TERM = re.compile(r"-[^-].*[\s<>=]")
@@ -69,9 +70,10 @@ class Verb(click.Command):
         given = {k: v for k, v in ctx.params.items() if ctx.get_parameter_source(k) is ParameterSource.COMMANDLINE}
         positional = [given.pop(argument.name) for argument in self.arguments if argument.name in given]
         as_json = given.pop("json", False)
+        function = getattr(symbolic_models, str(self.name))
+        skip_blas_probe()
         try:
             with Terminal() as terminal:
-                function = getattr(symbolic_models, str(self.name))
                 result = function(*positional, **_with_lists(given), listener=terminal)
         except InputError:
             self._check_order(positional)

@@ -28,6 +28,18 @@ sys.exit(sorted({{"numpy", "polars", "numba", "rich", "lark"}} & set(sys.modules
     assert done.stdout.count("Examples:") == len(VERBS) + 1
 
 
+def test_a_small_explain_loads_no_heavy_library_that_it_does_not_need(scratch):
+    script = """
+import sys
+from symbolic_models.cli.main import execute
+assert execute(["explain", "species == 'Gentoo'", "penguins.csv", "--max-size", "2"]) == 0
+heavy = {"scipy.linalg", "sklearn", "sympy", "pandas", "networkx", "rich", "matplotlib", "oxidd", "pyeda"}
+sys.exit(sorted(heavy & set(sys.modules)) or None)
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+
+
 @pytest.mark.parametrize("verb", VERBS)
 def test_each_option_is_a_keyword_of_the_function(verb):
     command = commands.get_command(None, verb)
