@@ -12,14 +12,15 @@ from symbolic_models.formula.nodes import Node, Pairs
 from symbolic_models.universe import reachability
 from symbolic_models.universe.faults import merged, possibly
 from symbolic_models.universe.lowered import conjuncts, disjuncts
+from symbolic_models.universe.sorted_index import OPPOSITES, Link, SortedIndex
 from symbolic_models.universe.spans import Spans, distinct_pairs
-from symbolic_models.universe.vectors import MIRRORED, Positions, Vector, among, comparable, either, spread, truth
+from symbolic_models.universe.vectors import MIRRORED, Positions, Vector, among, either, spread, truth
 
 if TYPE_CHECKING:
     from symbolic_models.universe.frames import Evaluation, Frame
 
 _HELD_PAIRS = 30_000_000  # the most that are listed at once in the hope of saving work
-_CHEAP = 4  # candidates an element, below which another index costs more than it saves
+_CHEAP = 4  # candidates a row, below which another index costs more than it saves
 _DEPTH = 6  # how far into nested conditions a link is looked for
 
 
@@ -41,13 +42,6 @@ def candidates(frame: Frame, variable: str, condition: Node) -> Candidates:
     """For each row of the frame, elements among which are all for which the condition is not false."""
     frame.run.element_variables.add(variable)
     return _Join(frame, variable, frozenset()).narrowest(condition, _DEPTH)
-
-
-def _promise(link: Node) -> int:
-    """Relations and equalities first, and orderings last."""
-    if isinstance(link, n.Compare):
-        return 0 if link.operator == "==" else 2
-    return 0 if isinstance(link, n.Related) else 1
 
 
 class _Join:
@@ -73,37 +67,38 @@ class _Join:
         allowed = np.flatnonzero(spread(elements, self.run.space.size))
         best = Spans(np.zeros(self.frame.size, np.intp), np.full(self.frame.size, len(allowed)), allowed).only(rows)
         settled = on_elements
-        for tried, link in enumerate(sorted(links, key=_promise)):
-            if (tried or _promise(link) == 1) and best.total <= _CHEAP * (self.frame.size + len(allowed)):
+        # Relations are sparse and indexed already. Any other link is worth its cost only while many candidates remain.
+        relations = [link for link in links if isinstance(link, n.Related)]
+        for link in [*relations, None, *(link for link in links if link not in relations)]:
+            if link not in relations and best.total <= _CHEAP * self.frame.size:
                 break
-            found = self._through(link, allowed, depth)
-            if found is not None and (spans := found.spans.only(rows)).total <= best.total:
-                best, settled = spans, [link] if found.untested == n.TRUE else []
-                settled += on_elements if settled and isinstance(link, n.Compare) else []
+            if link is None:
+                spans, used = self._compared(parts, allowed)
+                used += on_elements
+            else:
+                spans, used = self._through(link, depth), [link] if isinstance(link, n.Related | n.Reachable) else []
+            if spans is not None and (spans := spans.only(rows)).total <= best.total:
+                best, settled = spans, used
         return Candidates(best, n.join(n.And, [part for part in parts if part not in {*on_rows, *settled}]))
 
     def _is_known(self, node: Node) -> bool:
         return self.variable not in self.free(node) and self.unbound.isdisjoint(self.free(node))
 
-    def _through(self, link: Node, allowed: Positions, depth: int) -> Candidates | None:
+    def _through(self, link: Node, depth: int) -> Spans | None:
         match link:
             case n.Related(_, left, right) | n.Reachable(left, right):
                 for mine, other, forwards in ((right, left, True), (left, right, False)):
                     if mine == n.Variable(self.variable) and self._is_known(other):
                         return self._neighbours(link, self.frame.lend(other), forwards)
-            case n.Compare(operator, left, right):
-                for mine, other, relation in ((left, right, operator), (right, left, MIRRORED[operator])):
-                    if self.free(mine) == {self.variable} and self._is_known(other):
-                        return self._sorted(relation, mine, other, allowed)
-                if depth and operator == "==" and (solved := self._solved(left, right)) is not None:
-                    return Candidates(self.narrowest(solved, depth - 1).spans, link)
+            case n.Compare("==", left, right) if depth and (solved := self._solved(left, right)) is not None:
+                return self.narrowest(solved, depth - 1).spans
             case n.Quantifier("any", _, n.Every()) if depth:
                 return self._nested(link, depth - 1)
             case _ if depth and len(options := disjuncts(link)) > 1:
-                return self._union(link, [self.narrowest(option, depth - 1).spans for option in options])
+                return self._union([self.narrowest(option, depth - 1).spans for option in options])
         return None
 
-    def _neighbours(self, link: Node, other: Vector, forwards: bool) -> Candidates | None:
+    def _neighbours(self, link: Node, other: Vector, forwards: bool) -> Spans | None:
         if other.faults:
             return None
         origins = spread(other.values, self.frame.size)
@@ -116,30 +111,32 @@ class _Join:
         else:
             assert isinstance(link, n.Reachable)
             spans = reachability.reached_from(self.run, link.via, origins, forwards, _HELD_PAIRS)
-        if spans is None:
-            return None
-        return Candidates(spans if other.missing is None else spans.only(~other.missing), n.TRUE)
+        return spans if spans is None or other.missing is None else spans.only(~other.missing)
 
-    def _sorted(self, operator: str, mine: Node, other: Node, allowed: Positions) -> Candidates | None:
-        """With the elements sorted by one side of a comparison, those that satisfy it are consecutive."""
-        keys, wanted = self.run.everywhere(mine, self.variable), self.frame.lend(other)
-        if keys.faults or wanted.faults:
+    def _compared(self, parts: list[Node], allowed: Positions) -> tuple[Spans | None, list[Node]]:
+        """The matches of all the equalities and one ordering, and the conditions that they are sure to meet."""
+        usable = {node: link for node in parts if (link := self._comparison(node)) is not None}
+        used = [node for node, link in usable.items() if link.operator == "=="]
+        used += [node for node in usable if node not in used][:1]
+        if not used:
+            return None, []
+        chosen = [usable[node] for node in used]
+        key = (self.variable, *(part for part in parts if self.free(part) == {self.variable}), *used)
+        if key not in self.run.indexes:
+            self.run.indexes[key] = SortedIndex(chosen, allowed, self.run.space.size)
+        return self.run.indexes[key].matches(chosen, self.frame.size), used
+
+    def _comparison(self, node: Node) -> Link | None:
+        negated = isinstance(node, n.Not)
+        test = node.children[0] if negated else node
+        if not isinstance(test, n.Compare) or (negated and test.operator == "=="):
             return None
-        if (index := (mine, wanted.labels)) not in self.run.indexes:
-            key_values = spread(comparable(keys, wanted.take(slice(0)))[0], self.run.space.size)
-            order = np.argsort(key_values, kind="stable")
-            order = order if keys.missing is None else order[~spread(keys.missing, len(order))[order]]
-            self.run.indexes[index] = order, key_values[order]
-        order, key_values = self.run.indexes[index]
-        if len(allowed) < self.run.space.size:
-            kept = np.isin(order, allowed, kind="table")
-            order, key_values = order[kept], key_values[kept]
-        wanted_values = spread(comparable(keys.take(slice(0)), wanted)[1], self.frame.size)
-        below, through = key_values.searchsorted(wanted_values), key_values.searchsorted(wanted_values, "right")
-        starts = {"<": 0 * below, "<=": 0 * below, ">": through}.get(operator, below)
-        stops = {"<": below, "<=": through, "==": through}.get(operator, len(order))
-        spans = Spans(starts, stops - starts, order)
-        return Candidates(spans if wanted.missing is None else spans.only(~wanted.missing), n.TRUE)
+        sign = OPPOSITES[test.operator] if negated else test.operator
+        for mine, other, operator in ((test.left, test.right, sign), (test.right, test.left, MIRRORED[sign])):
+            if self.free(mine) == {self.variable} and self._is_known(other):
+                keys, wanted = self.run.everywhere(mine, self.variable), self.frame.lend(other)
+                return None if keys.faults or wanted.faults else Link(operator, keys, wanted, negated)
+        return None
 
     def _solved(self, left: Node, right: Node) -> Node | None:
         """An equation in integers with one operation moved off the variable's side, as for `abs(m - n) == 2`."""
@@ -167,7 +164,7 @@ class _Join:
             return False
         return value.kind is Kind.INTEGER and max(value.high, -value.low) < 1 << 61
 
-    def _nested(self, inner: n.Quantifier, depth: int) -> Candidates | None:
+    def _nested(self, inner: n.Quantifier, depth: int) -> Spans | None:
         """`any(r(self, q) and r(q, p) for q)` leads to p by way of q."""
         self.run.element_variables.add(inner.variable)
         first = _Join(self.frame, inner.variable, self.unbound | {self.variable}).narrowest(inner.condition, depth)
@@ -179,10 +176,10 @@ class _Join:
         if second.spans.total > _HELD_PAIRS:
             return None
         steps, targets = second.spans.pairs()
-        return Candidates(distinct_pairs(owners[steps], targets, self.frame.size, self.run.space.size), inner)
+        return distinct_pairs(owners[steps], targets, self.frame.size, self.run.space.size)
 
-    def _union(self, link: Node, options: list[Spans]) -> Candidates | None:
+    def _union(self, options: list[Spans]) -> Spans | None:
         if sum(option.total for option in options) > _HELD_PAIRS:
             return None
         owners, targets = map(np.concatenate, zip(*(option.pairs() for option in options), strict=True))
-        return Candidates(distinct_pairs(owners, targets, self.frame.size, self.run.space.size), link)
+        return distinct_pairs(owners, targets, self.frame.size, self.run.space.size)

@@ -53,8 +53,19 @@ class Network:
             yield done, Spans(np.cumsum(counts) - counts, counts, reached[: counts.sum()])
             done += searched
 
+    def _on_cycle(self) -> np.ndarray:
+        """An element reaches itself if a step leads from it into its own strong component."""
+        from scipy.sparse import coo_array, csgraph
+
+        sources, targets = self._steps[True].pairs()
+        matrix = coo_array((np.ones(len(sources)), (sources, targets)), (self.size, self.size))
+        _, components = csgraph.connected_components(matrix, connection="strong")
+        return np.bincount(sources[components[sources] == components[targets]], minlength=self.size) > 0
+
     def links(self, frame: Frame, starts: Positions, ends: Positions, source: Node) -> np.ndarray:
         """Whether each start reaches its end. The search sets out from the side with fewer distinct elements."""
+        if np.array_equal(starts, ends):
+            return self._on_cycle()[starts]
         forwards = bool(np.count_nonzero(np.bincount(starts)) <= np.count_nonzero(np.bincount(ends)))
         origins, goals = (starts, ends) if forwards else (ends, starts)
         origins, numbers = np.unique(origins, return_inverse=True)

@@ -179,3 +179,27 @@ class Maker:
         else:
             body = inner.condition(1)
         return n.Reachable(*ends, n.Step("a", "b", domain, body))
+
+
+def about_paths(draw, depth=4, cells=()):
+    """Quantifiers and connectives around paths in one symmetric relation: what the BDD engine defers."""
+
+    def point(cell):
+        return n.Index(n.Name("g"), (cell,))
+
+    def inner(more=()):
+        return about_paths(draw, depth - 1, (*cells, *more))
+
+    if len(cells) < 2:
+        cell = n.Variable("ab"[len(cells)])
+        guard = draw.choice([n.TRUE, point(cell), point(cell), n.Compare("<", cell, n.Tuple((n.Literal(2),) * 2))])
+        quantified = n.Quantifier(draw.choice(["all", "all", "any"]), cell.name, CELLS, guard, inner([cell]))
+        return draw.choice([quantified, n.Not(quantified), *(n.And((point(each), quantified)) for each in cells)])
+    s, t = n.Variable("s"), n.Variable("t")
+    gaps = (n.Call("abs", (n.Arithmetic("-", n.Attribute(s, part), n.Attribute(t, part)),)) for part in ("row", "col"))
+    step = n.Step("s", "t", CELLS, n.And((point(s), point(t), n.Compare("==", n.Arithmetic("+", *gaps), n.Literal(1)))))
+    if depth <= 0:
+        return n.Reachable(*draw.sample(cells, 2), step)
+    plain = draw.choice([*map(point, cells), n.Compare(draw.choice(SIGNS), *cells)])
+    operands = draw.choice([plain, n.Not(plain), plain, inner()]), draw.choice([inner(), inner(), n.Not(inner())])
+    return draw.choice([n.And, n.Or, n.Or])(operands)

@@ -8,11 +8,11 @@ import pytest
 
 from symbolic_models.base.columns import Column, Kind, Table
 from symbolic_models.base.errors import InputError
-from symbolic_models.formula.nodes import Pairs
+from symbolic_models.formula import nodes as n
 from symbolic_models.universe import frames, quantifiers
 from symbolic_models.universe.choose import ENGINES, grid_universe, product_universe, table_universe
 from tests.naive_interpreter import Fault, grid_world, product_world, table_world
-from tests.universe.random_formulas import Maker
+from tests.universe.random_formulas import SIGNS, Maker, about_paths
 
 SEEDS = range(int(os.environ.get("AGREEMENT_SEEDS", 60)))
 
@@ -59,6 +59,13 @@ def test_grid():
     check(grid_world("g", 2, 2), [grid_universe("g", 2, 2, engine) for engine in ENGINES], grid=True)
 
 
+def test_many_paths_at_once():
+    listed, unlisted = (grid_universe("g", 2, 3, engine) for engine in ENGINES)
+    for seed in SEEDS:
+        formula = about_paths(random.Random(seed))
+        assert outcome(listed, formula) == outcome(unlisted, formula), seed
+
+
 @pytest.mark.parametrize("key", [None, "name"])
 def test_table_with_relations_and_missing_cells(key, monkeypatch):
     monkeypatch.setattr(quantifiers, "_BATCH", 17)
@@ -74,6 +81,23 @@ def test_table_with_relations_and_missing_cells(key, monkeypatch):
         Column("kind", Kind.TEXT, kinds, kinds == 2, ("b", "z", "")),
     ]
     table = Table({column.name: column for column in columns}, rows)
-    relations = tuple(Pairs(name, *np.nonzero(draw.random((rows, rows)) < 0.15)) for name in "rs")
+    relations = tuple(n.Pairs(name, *np.nonzero(draw.random((rows, rows)) < 0.15)) for name in "rs")
     vocabulary = {"numbers": ("x", "y"), "flags": ("flag",), "texts": {"kind": "bz", "name": "cq"}}
     check(table_world(table, key), [table_universe(table, key)], relations=relations, numbered=not key, **vocabulary)
+
+
+def test_joins_through_comparisons_with_missing_cells():
+    rows, draw = 24, np.random.default_rng(2)
+    table = Table(
+        {name: Column(name, Kind.INTEGER, draw.integers(0, 4, rows), draw.random(rows) < 0.2) for name in "xyz"}, rows
+    )
+    universe, world = table_universe(table), table_world(table)
+    for seed in SEEDS:
+        pick = random.Random(seed).choice
+        tests = [
+            n.Compare(pick(SIGNS), n.At(n.Variable("p"), n.Name(name)), pick([*map(n.Name, "xy"), n.Literal(2)]))
+            for name in "xyz"
+        ]
+        condition = n.join(n.And, [pick([test, test, n.Not(test)]) for test in tests[: pick([1, 2, 3])]])
+        count = n.Quantifier("count", "p", n.Every("universe"), n.TRUE, condition)
+        assert universe.values(count).values.tolist() == [world.value(count, row, {}) for row in world.elements], seed

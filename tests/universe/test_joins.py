@@ -45,6 +45,8 @@ def little_work(monkeypatch):
         ("any(above(p, q) and above(q, self) for p in universe for q in universe)", IDS > 3),
         ("count(above(q, p) and child(q, self) for p in universe for q in universe) == 4", IDS <= SIZE // 4),
         ("any(p != self and any(above(q, p) and above(q, self) for q in universe) for p in universe)", ~ROOT),
+        ("all(p.number <= number for p in universe if p.kind == kind)", IDS > SIZE - 3),
+        ("reachable(self, self, via=above) or number == 1", ROOT),
         ("count(p.number < number for p in universe) == 9", IDS == 10),
         ("sum(p.kind for p in universe if p.kind == kind) == 1365", IDS % 3 == 1),
         ("any(abs(p.number - number) == 4000 for p in universe)", (IDS > 4000) | (IDS <= SIZE - 4000)),
