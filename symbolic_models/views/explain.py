@@ -8,6 +8,7 @@ from symbolic_models.base import limits
 from symbolic_models.base.wording import counted, listed
 from symbolic_models.formula.nodes import Node
 from symbolic_models.reasoning.explain.explanation import Amount, Explanation, Step
+from symbolic_models.reasoning.explain.goals import UNNAMED
 from symbolic_models.views.blocks import Block, Code, Paragraph, Table, cell_text
 from symbolic_models.views.elements import element_blocks
 from symbolic_models.views.text import PAGE_WIDTH
@@ -23,11 +24,13 @@ def explanation_blocks(found: Explanation, show: Show, english: str, brief: bool
     yield Code(show(found.headline.formula))
     words = [f"In words: {english.rstrip('.')}."] if found.headline.size else []
     yield _prose(*words, _quality(found), *found.remarks.lines)
-    if len(found.frontier) > 2 or found.headline is not found.frontier[-1]:
+    if found.clash is None and (len(found.frontier) > 2 or found.headline is not found.frontier[-1]):
         yield _steps(found.frontier, show, found.headline)
     yield _prose(*_proof(found), *_inputs(found), *explanation_notes(found))
     for title, steps in (("Tied for best:", found.ties), ("Good formulas that differ:", found.top)):
-        if steps:
+        if len(steps) == 1:
+            yield Paragraph(f"{title} no other was found.")
+        elif steps:
             yield Paragraph(title)
             yield _steps(steps, show)
     if not brief:
@@ -82,10 +85,12 @@ def _failure(found: Explanation) -> Iterator[Block]:
 
 
 def _opening(found: Explanation, under_title: bool) -> str:
-    goal, title = found.goal, "This" if under_title else found.goal.title
-    title = title.capitalize() if title in ("the mask", "the set", "the list", "the listing") else title
+    goal, likeness = found.goal, "exactly" if found.headline.exact else "closest to"
     share = f"{goal.dataset.count:,} of {counted(goal.within.count, found.kb.universe.noun)}"
-    return f"{title} ({share}) is {'exactly' if found.headline.exact else 'closest to'}"
+    if under_title:
+        return f"{share}, {likeness}"
+    title = goal.title.capitalize() if goal.title in UNNAMED else goal.title
+    return f"{title} ({share}) is {likeness}"
 
 
 def _quality(found: Explanation) -> str:
@@ -106,9 +111,11 @@ def _steps(steps: Sequence[Step], show: Show, headline: Step | None = None) -> T
     rows = [[*_figures(step), show(step.formula)] for step in steps]
     if headline is None:
         return Table(header, rows)
-    return Table(
-        ["", *header], [["→" if step is headline else "", *row] for step, row in zip(steps, rows, strict=True)]
-    )
+    for step, row in zip(steps, rows, strict=True):
+        if step is headline and len(str(row[-1])) > PAGE_WIDTH // 2:
+            row[-1] = "(the answer above)"
+        row.insert(0, "→" if step is headline else "")
+    return Table(["", *header], rows)
 
 
 def _figures(step: Step) -> tuple[object, ...]:
@@ -119,8 +126,8 @@ def _proof(found: Explanation) -> Iterator[str]:
     request, headline, depth = found.request, found.headline, found.proved_up_to
     if found.clash is not None or (headline.exact and not headline.size):
         return
-    scope = f"{counted(found.conditions, 'condition')} with {'and, or, xor, not' if request.xor else 'and, or, not'}"
-    scope += "; only some thresholds" if found.thinned else ""
+    scope = counted(found.conditions, "condition") + (", not all thresholds" if found.thinned else "")
+    scope += "; and/or/xor" if request.xor else "; and/or"
     rivals = "exact formula" if request.unseen else "formula that covers just the combinations seen"
     if headline.exact and found.proved:
         yield f"Proved: no {rivals} is shorter ({scope})."
@@ -161,12 +168,24 @@ def _mistakes(found: Explanation) -> Iterator[Block]:
     if found.headline.exact or not found.headline.size or not found.crisp or found.clash is not None:
         return
     kb = found.kb
+    kinds = zip(("false alarm", "miss"), ("false alarms", "misses"), found.mistakes, strict=True)
+    wrong = [(one, counted(dataset.count, one, many), dataset) for one, many, dataset in kinds if not dataset.is_empty]
+    if kb.universe.table is None:
+        most = _EXAMPLES if kb.universe.noun == "combination" else 2 * _EXAMPLES
+        for _, number, dataset in wrong:
+            yield Paragraph(f"{number}{', such as' if dataset.count > most else ''}:")
+            yield from element_blocks(kb, dataset, most)
+        return
+    # Both kinds share one table, which has only the columns that the target and the answer read.
     features = (*(() if found.goal.formula is None else kb.features_of(found.goal.formula)), *found.features)
-    most = _EXAMPLES if kb.universe.table or kb.universe.noun == "combination" else 2 * _EXAMPLES
-    for names, dataset in zip((("false alarm",), ("miss", "misses")), found.mistakes, strict=True):
-        if not dataset.is_empty:
-            yield Paragraph(f"{counted(dataset.count, *names)}{', such as' if dataset.count > most else ''}:")
-            yield from element_blocks(kb, dataset, most, features)
+    rows = []
+    for kind, _, dataset in wrong:
+        table = next(each for each in element_blocks(kb, dataset, _EXAMPLES, features) if isinstance(each, Table))
+        places = [place for place, name in enumerate(table.header) if not place or name in features]
+        rows += [[kind, *(row[place] for place in places)] for row in table.rows]
+    whole = len(rows) == sum(dataset.count for _, _, dataset in wrong)
+    yield Paragraph("The rows that it gets wrong:" if whole else "Some rows that it gets wrong:")
+    yield Table(["", *(table.header[place] for place in places)], rows)
 
 
 def _leaves(count: int) -> str:

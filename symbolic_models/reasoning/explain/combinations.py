@@ -21,6 +21,7 @@ from symbolic_models.knowledge.conditions.vocabulary import Conditions, allocate
 from symbolic_models.reasoning.explain.refining import slots_of
 from symbolic_models.reasoning.explain.scoring import improving, scored, target_of
 from symbolic_models.reasoning.explain.searching import Found
+from symbolic_models.search.exact import shortest_exact
 from symbolic_models.search.frontier import best_formulas
 from symbolic_models.search.problem import Clash, Effort, Frontier, Matrix, Target
 
@@ -76,8 +77,6 @@ def count_unseen(conditions: Conditions, formula: Node) -> Unseen | None:
 
 def conservative(conditions: Conditions, target: Target, effort: Effort) -> Found:
     """The shortest formula that holds for the combinations that the target's rows show, and for no other."""
-    from symbolic_models.search.exact import shortest_exact
-
     hint = "choose fewer columns with --use, or turn measurements into models"
     variables = [] if conditions.thinned or len(conditions) > _COUNTED_CONDITIONS else _variables(conditions)
     total = _total(variables)

@@ -12,14 +12,17 @@ from symbolic_models.base.errors import InputError
 from symbolic_models.base.hooks import Remarks
 from symbolic_models.base.wording import listed
 from symbolic_models.knowledge.conditions.choice import Choice, choose
+from symbolic_models.knowledge.conditions.gather import NAMES_ROWS
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
 from symbolic_models.reasoning.explain import checking, combinations, plugins, searching
 from symbolic_models.reasoning.explain.arrays import Weights, weights_of
 from symbolic_models.reasoning.explain.explanation import Explanation
 from symbolic_models.reasoning.explain.goals import Goal
+from symbolic_models.reasoning.explain.refining import slots_of
 from symbolic_models.reasoning.explain.request import Request
 from symbolic_models.reasoning.explain.scoring import target_of, weigh
 from symbolic_models.reasoning.explain.searching import Found, Study
+from symbolic_models.search.alternatives import diverse_formulas, tied_formulas
 from symbolic_models.search.problem import Scored
 from symbolic_models.universe.protocol import Element, ListedUniverse
 
@@ -108,23 +111,23 @@ def _explanation(
 
 
 def _check_answerable(study: Study, found: Found) -> None:
-    best = found.frontier.steps[-1]
-    if not (study.choice.models or study.choice.features or best.exact or found.searched):
-        reasons = [f"{name} is {why}" for name, why in study.choice.left_out.items()]
+    left_out = found.conditions.left_out
+    if not (found.searched or set(study.choice.features) - set(left_out) or found.frontier.steps[-1].exact):
+        reasons = [f"{name} {why}" if why == NAMES_ROWS else f"{name} is {why}" for name, why in left_out.items()]
         hint = listed(reasons, most=3) or "define models, or name features with --use"
         raise InputError("there is no model or column to explain the target with", hint=hint)
 
 
 def _alternatives(found: Found, headline: Scored, request: Request) -> tuple[list[Scored], list[Scored]]:
-    if not request.ties and not request.top:
-        return [], []
-    from symbolic_models.search.alternatives import diverse_formulas, tied_formulas
-
     matrix, target = found.conditions.matrix, found.target
     effort = replace(request.effort, max_size=request.max_size or max(1, headline.size))
     ties = tied_formulas(matrix, target, headline, effort, request.ties) if request.ties else []
     top = diverse_formulas(matrix, target, headline, effort, request.top, request.max_overlap) if request.top else []
-    return ties, top
+    # Formulas that use the same conditions and select the same rows, such as `a or b` and `a xor b`, are one.
+    distinct: dict[object, Scored] = {}
+    for each in ties:
+        distinct.setdefault((*slots_of([each.formula]), found.conditions.evaluate(each.formula).tobytes()), each)
+    return list(distinct.values()), top
 
 
 def _clashing_elements(found: Found) -> tuple[Element, Element] | None:

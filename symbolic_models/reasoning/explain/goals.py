@@ -21,6 +21,7 @@ from symbolic_models.readers.listing import read_listing
 from symbolic_models.reasoning.explain.arrays import cells_of, check_length
 from symbolic_models.universe.protocol import Dataset, Element, ListedUniverse
 
+UNNAMED = ("the mask", "the set", "the list", "the listing")  # the titles of targets that have no name
 _MANY_CLASSES = 20
 
 

@@ -52,11 +52,9 @@ def matched(study: Study, request: Request) -> tuple[Found, Remarks]:
 def headline_of(study: Study, found: Found, request: Request) -> tuple[Scored, Remarks]:
     """The step of the frontier that is the answer for a study's one target."""
     steps = found.frontier.steps
-    if request.exact:
-        return steps[-1], Remarks()
     free = request.max_size is None and not steps[-1].exact
     usual = next(step for step in steps if step.score >= steps[-1].score - NEAR_ENOUGH) if free else steps[-1]
-    for judge in hooks.headline_hooks():
+    for judge in () if request.exact else hooks.headline_hooks():
         sampled = request.match == "jaccard" and (study.kb.universe.table or study.kb.ground.family)
         trial = Trial(
             tuple(Counts(step.size, step.tp, step.fp, step.fn) for step in steps),

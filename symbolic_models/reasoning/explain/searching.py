@@ -18,11 +18,13 @@ from symbolic_models.knowledge.conditions.vocabulary import Conditions
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
 from symbolic_models.reasoning.explain.refining import adopt, refined
 from symbolic_models.reasoning.explain.scoring import scored, target_of
+from symbolic_models.search.exact import shortest_exact
 from symbolic_models.search.frontier import best_for_each, best_formulas
 from symbolic_models.search.problem import Clash, Effort, Frontier, Scored, Target
 from symbolic_models.universe.protocol import Dataset
 
 _SCOUTED_SIZE = 3  # what a search can afford over the finest cuts
+_SCOUTING_WORK = 0.5
 _SCOUTED_TARGETS = 8  # the thresholds of more would crowd the proof
 _SCOUTED_ROWS = 2_000_000
 _GRACE = 0.2  # of the time limit, for refining what was found as it ran out
@@ -79,12 +81,10 @@ def nearest(study: Study, effort: Effort, max_size: int | None) -> Iterator[Foun
 
 def exact(study: Study, effort: Effort, max_size: int | None) -> Iterator[Found]:
     """An exact formula for each target. Where two rows or `max_size` rule one out, the nearest formulas."""
-    from symbolic_models.search.exact import shortest_exact
-
-    shared, targets, _ = _scouted(study, effort, None)
-    for target in targets:
+    shared, targets, seeds = _scouted(study, effort, None)
+    for target, scouted in zip(targets, seeds, strict=True):
         conditions, cuts = shared, 16
-        outcome = shortest_exact(conditions.matrix, target, effort)
+        outcome = shortest_exact(conditions.matrix, target, effort, [seed.formula for seed in scouted])
         while isinstance(outcome, Clash) and any(_parts(axis, outcome) for axis in conditions.thinned):
             check_deadline()
             cuts *= 4
@@ -111,7 +111,7 @@ def held_out_counts(study: Study, effort: Effort, training: Mask) -> list[Counts
 
 
 def _scouted(study: Study, effort: Effort, max_size: int | None) -> tuple[Conditions, list[Target], list[list[Scored]]]:
-    """The conditions for a deep search, with the thresholds and formulas that a quick one finds over finer cuts."""
+    """The conditions for a deep search, with the thresholds and formulas that a short one finds over finer cuts."""
     conditions = study.conditions(max_size)
     rows = conditions.rows.count
     targets = [target_of(inside, rows) for inside in conditions.targets]
@@ -120,7 +120,7 @@ def _scouted(study: Study, effort: Effort, max_size: int | None) -> tuple[Condit
     if conditions.thinned and deep and len(targets) <= _SCOUTED_TARGETS and rows <= _SCOUTED_ROWS:
         finer = affordable(_SCOUTED_SIZE, rows) > affordable(max_size, rows)
         fine = study.conditions(_SCOUTED_SIZE) if finer else conditions
-        quick = replace(effort, max_size=_SCOUTED_SIZE, prove=False, executor=None)
+        quick = replace(effort, max_size=_SCOUTED_SIZE, work=_SCOUTING_WORK, prove=finer, executor=None)
         for place, target in enumerate(targets):
             scouted = refined(fine, target, best_formulas(fine.matrix, target, quick).steps)
             conditions, seeds[place] = adopt(conditions, *scouted)
