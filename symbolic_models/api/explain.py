@@ -11,6 +11,7 @@ from symbolic_models.api.formula import Formula
 from symbolic_models.api.options import Options, Source
 from symbolic_models.api.question import ask
 from symbolic_models.api.verb import check_count, verb
+from symbolic_models.base.deadline import Deadline, under
 from symbolic_models.base.errors import InputError, LimitError
 from symbolic_models.base.progress import note
 from symbolic_models.formula.nodes import And, join
@@ -163,5 +164,6 @@ def _save(found: Explanation, name: str) -> None:
         note(f"saved no model `{name}`, as there is no exact formula")
         return
     assert kb.path is not None
-    append_model(kb.path, name, formula if kb.condition is None else join(And, [kb.condition, formula]))
+    with under(Deadline()):  # the search may have used all the time
+        append_model(kb.path, name, formula if kb.condition is None else join(And, [kb.condition, formula]))
     note(f"saved the model `{name}` in {kb.path}")
