@@ -25,6 +25,9 @@ class Deadline:
     def expired(self) -> bool:
         return self.remaining == 0
 
+    def extend(self, seconds: float) -> None:
+        self._end += seconds
+
     def interrupt(self) -> None:
         """End the time now, as Ctrl-C does."""
         self.interrupted = True

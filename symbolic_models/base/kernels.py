@@ -1,5 +1,6 @@
 """How numba kernels are declared: serial, free of the interpreter lock, and compiled once per machine."""
 
+import time
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
@@ -12,6 +13,7 @@ from llvmlite import ir
 from numba.core import event
 from numba.extending import intrinsic
 
+from symbolic_models.base.deadline import current_deadline
 from symbolic_models.base.progress import note
 
 _F = TypeVar("_F", bound=Callable[..., Any])
@@ -65,16 +67,23 @@ def lowest_bit(_: Any, word: Any) -> Any:
     return numba.int64(word), lambda _, builder, __, arguments: builder.cttz(arguments[0], defined_for_zero)
 
 
-class _CompileNotice(event.Listener):
-    told = False
+class _Compiling(event.Listener):
+    """Says once that kernels are being compiled, and keeps that time out of the user's time limit."""
+
+    def __init__(self) -> None:
+        self._told = False
+        self._starts: list[float] = []  # numba compiles under one lock, and steps within their kernel
 
     def on_start(self, started: event.Event) -> None:
-        if not self.told and started.data["dispatcher"].py_func.__module__.startswith("symbolic_models"):
-            self.told = True
+        self._starts.append(time.monotonic())
+        if not self._told and started.data["dispatcher"].py_func.__module__.startswith("symbolic_models"):
+            self._told = True
             note("compiling for this machine; this happens only once")
 
     def on_end(self, _: event.Event) -> None:
-        pass
+        start = self._starts.pop()
+        if not self._starts:
+            current_deadline().extend(time.monotonic() - start)
 
 
-event.register("numba:compile", _CompileNotice())
+event.register("numba:compile", _Compiling())

@@ -117,7 +117,7 @@ class Prover:
                     if question.answered():
                         return None
                     if risen:
-                        share += outcome.finished
+                        share, spent = 0, 0.0  # another bar has other branches, and shares them out otherwise
                         break
                     if outcome.crowded and not outcome.finished:
                         room *= 8

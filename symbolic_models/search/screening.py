@@ -8,6 +8,9 @@ row inside and a row outside. If more columns tell a share s of those pairs apar
 (1 - s) min(p, n): the pairs left in a part weigh p'n' <= min(p', n') max(p, n). Shares add up at most, so each
 column has a *reach*, the sum of s min(p, n) over the cells, and no columns together lower the loss by more than
 the sum of their reaches. Of r more columns, one must therefore reach 1/r of the way to the limit.
+
+A column also has a *mass*, the sum of the weights on its lighter side in each cell. Without the column a formula
+is the same on the heavier sides, so whatever else is added, the column lowers the loss by at most its mass.
 """
 
 from typing import NamedTuple
@@ -38,6 +41,9 @@ from symbolic_models.search.shapes import Shapes
 from symbolic_models.search.walks import Walk, branches, halted, spend
 
 _CELLS, _TOP, _BLOCKS, _MOVE, _MOVES, _STRIDE, _PASSED = range(7)
+_WORTH_A_FLOOR = 16  # words of a cell; below that, weighing is as quick as the best floor
+
+Halves = tuple[float, float, float, float]  # a cell's weight inside and outside where a column holds, and where not
 
 
 class Screening(NamedTuple):
@@ -50,12 +56,15 @@ class Screening(NamedTuple):
     inside: Reals  # by cell, then column: the weight inside the target where the column holds
     outside: Reals
     cell_reach: Reals
+    floors: Reals  # the least that each cell can lose with a last column
     loss: Reals  # by depth, then column: the loss with that column added
     reach: Reals
+    mass: Reals
     live: Integers  # by depth, then block: a bit for each column that may still be added
     blocks: Integers  # by depth: the blocks with such columns
     moves: Integers  # by depth: the columns to add next
-    later_reach: Reals  # by depth, then move: the greatest reach among the columns that are live after it
+    later: Reals  # by depth, then move: the greatest reach and mass among the columns that are live after it
+    losses: Reals  # at each depth
     path: Integers
     chosen: Integers
     lanes: int
@@ -71,12 +80,15 @@ def new_screening(size: int, words: int, columns: int) -> Screening:
         aligned(cells * lanes, np.float64),
         aligned(cells * lanes, np.float64),
         aligned(cells * lanes, np.float64),
+        aligned(cells * lanes, np.float64),
+        aligned(size * lanes, np.float64),
         aligned(size * lanes, np.float64),
         aligned(size * lanes, np.float64),
         np.empty((size, lanes // WIDTH), np.int64),
         np.empty((size, lanes // WIDTH + 1), np.int64),
         np.empty((size, lanes + 1), np.int64),
-        np.empty((size, lanes)),
+        np.empty((size, lanes, 2)),
+        np.empty(size),
         np.zeros((size, 7), np.int64),
         np.empty(size, np.int64),
         lanes,
@@ -116,6 +128,7 @@ def _rate(room: Screening, depth: int, cell: int, block: int, inside: Lanes, out
     store(room.outside, in_cell, outside)
     store(room.cell_reach, in_cell, reach)
     store(room.reach, at_depth, load(room.reach, at_depth) + reach)
+    store(room.mass, at_depth, load(room.mass, at_depth) + least(inside + outside, p + n - inside - outside))
     store(room.loss, at_depth, load(room.loss, at_depth) + _loss_when_cut(inside, outside, p, n))
 
 
@@ -125,6 +138,7 @@ def _clear(room: Screening, depth: int) -> None:
     for block in room.blocks[at(depth), : room.path[at(depth), _BLOCKS]]:
         store(room.loss, depth * room.lanes + block * WIDTH, spread(0.0))
         store(room.reach, depth * room.lanes + block * WIDTH, spread(0.0))
+        store(room.mass, depth * room.lanes + block * WIDTH, spread(0.0))
 
 
 @inlined
@@ -148,15 +162,17 @@ def _narrow_cell(rows: Rows, room: Screening, cell: int, literal: int, top: int)
 
 
 @inlined
-def _keep_live(room: Screening, depth: int, column: int, limit: float, others: float) -> int:
-    """Pass on the columns that can still bring the loss to the limit, if `others` is what the rest can reach."""
-    place = depth * room.lanes
-    least_reach = room.loss[at(place + column)] - limit - others
-    most_loss = limit + room.reach[at(place + column)] + others
+def _keep_live(room: Screening, depth: int, column: int, move: int, others: int, limit: float) -> int:
+    """Pass on the columns that can bring the loss to the limit, together with this one and a number of others."""
+    place, later = depth * room.lanes, room.later[at(depth), at(move)]
+    least_reach = room.losses[at(depth)] - limit - room.reach[at(place + column)] - others * later[0]
+    least_mass = room.loss[at(place + column)] - limit - others * later[1]
+    most_loss = limit + room.mass[at(place + column)] + others * later[1]
     count = 0
     for block in room.blocks[at(depth), : room.path[at(depth), _BLOCKS]]:
-        live = room.live[at(depth), at(block)] & at_most(least_reach, load(room.reach, place + block * WIDTH))
-        live &= at_most(load(room.loss, place + block * WIDTH), most_loss)
+        lanes = place + block * WIDTH
+        live = room.live[at(depth), at(block)] & at_most(least_reach, load(room.reach, lanes))
+        live &= at_most(least_mass, load(room.mass, lanes)) & at_most(load(room.loss, lanes), most_loss)
         room.live[at(depth + 1), at(block)], room.blocks[at(depth + 1), at(count)] = live, block
         count += live != 0
     room.path[at(depth + 1), _BLOCKS] = count
@@ -196,52 +212,77 @@ def _cut(rows: Rows, room: Screening, depth: int, column: int) -> int:
 
 
 @inlined
-def _loss_in(room: Screening, cell: int, column: int) -> float:
+def _halves(room: Screening, cell: int, column: int) -> Halves:
     p, n = room.inside[at(cell * room.lanes + column)], room.outside[at(cell * room.lanes + column)]
-    return min(p, n) + min(room.totals[at(cell), 0] - p, room.totals[at(cell), 1] - n)
+    return p, n, room.totals[at(cell), 0] - p, room.totals[at(cell), 1] - n
+
+
+@inlined
+def _loss_of_quarters(
+    inside: Lanes, outside: Lanes, first_inside: Lanes, first_outside: Lanes, halves: Halves
+) -> Lanes:
+    """A cell's loss with two columns, from the weights of the second in all of it and in its first half."""
+    first = _loss_when_cut(first_inside, first_outside, halves[0], halves[1])
+    return first + _loss_when_cut(inside - first_inside, outside - first_outside, halves[2], halves[3])
+
+
+@inlined
+def _floor_of_quarters(inside: Lanes, outside: Lanes, halves: Halves) -> Lanes:
+    """The least that this can be. It is concave in the first half's inside less its outside, so least at an end."""
+    high = _loss_of_quarters(inside, outside, least(inside, halves[0]), excess(outside, spread(halves[3])), halves)
+    low = _loss_of_quarters(inside, outside, excess(inside, spread(halves[2])), least(outside, halves[1]), halves)
+    return least(high, low)
 
 
 @inlined
 def _cut_last(rows: Rows, room: Screening, depth: int, column: int, limit: float) -> int:
     """Leave live only the last columns that are within the limit.
 
-    Each starts with the loss that its reach guarantees in each cell. Cell by cell, the worst first, the true loss
-    takes the place of that, and a block is dropped as soon as all of its columns are past the limit.
+    Each starts with a floor under its loss in each cell, which takes no look at the rows. Cell by cell, the worst
+    first, the true loss takes the place of that, and a block is dropped once all its columns are past the limit.
     """
     cells = room.by_loss[1 << depth : (1 << depth) + room.path[at(depth), _CELLS]]
     blocks, live, count = room.blocks[at(depth + 1)], room.live[at(depth + 1)], room.path[at(depth + 1), _BLOCKS]
-    sums, kept, work = (depth + 1) * room.lanes, 0, count * (4 + 2 * len(cells))
+    sums, kept, work = (depth + 1) * room.lanes, 0, 0
     for block in blocks[:count]:
         loss = spread(0.0)
         for cell in cells:
-            reach = load(room.cell_reach, cell * room.lanes + block * WIDTH)
-            loss = loss + excess(spread(_loss_in(room, cell, column)), reach)
+            place = cell * room.lanes + block * WIDTH
+            if room.bounds[at(cell), 2] - room.bounds[at(cell), 0] > _WORTH_A_FLOOR:
+                floor = _floor_of_quarters(
+                    load(room.inside, place), load(room.outside, place), _halves(room, cell, column)
+                )
+                work += 8
+            else:
+                left = (
+                    min(room.totals[at(cell), 0], room.totals[at(cell), 1])
+                    - room.cell_reach[at(cell * room.lanes + column)]
+                )
+                floor = excess(spread(left), load(room.cell_reach, place))
+            store(room.floors, place, floor)
+            loss = loss + floor
         store(room.loss, sums + block * WIDTH, loss)
         live[at(block)] &= at_most(loss, limit)
         blocks[at(kept)] = block
         kept += live[at(block)] != 0
+    work += count * (4 + 3 * len(cells))
     for cell in cells:
         if not kept:
             break
-        before = _loss_in(room, cell, column)
-        if before <= 0:
+        halves = p, n, rest_p, rest_n = _halves(room, cell, column)
+        if min(p, n) + min(rest_p, rest_n) <= 0:
             continue
-        all_p, all_n = room.totals[at(cell), 0], room.totals[at(cell), 1]
-        p, n = room.inside[at(cell * room.lanes + column)], room.outside[at(cell * room.lanes + column)]
-        negated = 2 * (p + n) > all_p + all_n
+        negated = p + n > rest_p + rest_n
         if negated:
-            p, n = all_p - p, all_n - n
+            halves = rest_p, rest_n, p, n
         start, middle, end = _narrow_cell(rows, room, cell, 2 * column + negated, room.path[at(depth), _TOP])
         work += 30 + 2 * (room.bounds[at(cell), 2] - room.bounds[at(cell), 0]) + kept * (end - start + 12)
         count, kept = kept, 0
         for block in blocks[:count]:
             place = cell * room.lanes + block * WIDTH
             inside, outside = weigh(rows, room.stock, start, middle, block), weigh(rows, room.stock, middle, end, block)
-            rest_inside, rest_outside = load(room.inside, place) - inside, load(room.outside, place) - outside
-            true = _loss_when_cut(inside, outside, p, n) + _loss_when_cut(
-                rest_inside, rest_outside, all_p - p, all_n - n
-            )
-            loss = load(room.loss, sums + block * WIDTH) + true - excess(spread(before), load(room.cell_reach, place))
+            true = _loss_of_quarters(load(room.inside, place), load(room.outside, place), inside, outside, halves)
+            loss = load(room.loss, sums + block * WIDTH) + (true - load(room.floors, place))
             store(room.loss, sums + block * WIDTH, loss)
             live[at(block)] &= at_most(loss, limit)
             blocks[at(kept)] = block
@@ -253,18 +294,20 @@ def _cut_last(rows: Rows, room: Screening, depth: int, column: int, limit: float
 @inlined
 def _list_moves(room: Screening, walk: Walk, depth: int, least_reach: float) -> None:
     """A set that can be within the limit has a column of at least this reach, so only those are added next."""
-    moves, reach, count, lesser = room.moves[at(depth)], room.reach[depth * room.lanes :], 0, 0.0
+    moves, count, most_reach, most_mass = room.moves[at(depth)], 0, 0.0, 0.0
+    reach, mass = room.reach[depth * room.lanes :], room.mass[depth * room.lanes :]
     for block in room.blocks[at(depth), : room.path[at(depth), _BLOCKS]]:
         live = room.live[at(depth), at(block)]
         while live:
             column = moves[at(count)] = block * WIDTH + lowest_bit(live)
             enough = not reach[at(column)] < least_reach
-            lesser = max(lesser, 0.0 if enough else reach[at(column)])
+            most_reach = max(most_reach, 0.0 if enough else reach[at(column)])
+            most_mass = max(most_mass, 0.0 if enough else mass[at(column)])
             count += enough
             live &= live - 1
     for move in range(count - 1, -1, -1):
-        room.later_reach[at(depth), at(move)] = lesser
-        lesser = max(lesser, reach[at(moves[at(move)])])
+        room.later[at(depth), at(move), 0], room.later[at(depth), at(move), 1] = most_reach, most_mass
+        most_reach, most_mass = max(most_reach, reach[at(moves[at(move)])]), max(most_mass, mass[at(moves[at(move)])])
     here = room.path[at(depth)]
     here[_MOVES], here[_PASSED] = count, 0
     here[_MOVE], here[_STRIDE] = branches(walk, depth, count)
@@ -275,7 +318,8 @@ def screen(
     rows: Rows, shapes: Shapes, bar: Bar, room: Screening, cells: Cells, filling: Filling, found: Findings, walk: Walk
 ) -> None:
     limit = bar.limit * (1 + 1e-12) + 0.25  # true losses are whole, but bounds carry rounding errors
-    _list_moves(room, walk, 0, (_open_root(rows, room) - limit) / shapes.size)
+    room.losses[0] = _open_root(rows, room)
+    _list_moves(room, walk, 0, (room.losses[0] - limit) / shapes.size)
     spend(walk, 0, (rows.words + 20) * (block_count(rows) + 2))
     depth = 0
     while depth >= 0 and not halted(walk):
@@ -297,9 +341,10 @@ def screen(
         if not left:
             continue
         work = 30 + 3 * here[_BLOCKS]
-        if _keep_live(room, depth, column, limit, (left - 1) * room.later_reach[at(depth), at(move)]):
+        if _keep_live(room, depth, column, move, left - 1, limit):
             work += _cut(rows, room, depth, column) if left > 1 else _cut_last(rows, room, depth, column, limit)
         spend(walk, depth + 1, work)
         if room.path[at(depth + 1), _BLOCKS]:
             depth += 1
+            room.losses[at(depth)] = loss
             _list_moves(room, walk, depth, (loss - limit) / left if left > 1 else -np.inf)
