@@ -38,26 +38,22 @@ model linked:
     reachable((1, 1), ({side}, {side}), via=touches)
 """
 
-# pyeda has no reachability, so the set of reached cells is grown until it stands still.
+# pyeda has no reachability. Growing the reached set to a fixpoint is far slower, so it gets our vertex elimination.
 PYEDA_PATHS = """
-import json, sys, time
+import itertools, json, sys, time
 from pyeda.inter import bddvars
 side = int(sys.argv[1])
 start = time.perf_counter()
-g = bddvars("g", side, side)
-reached = {(0, 0): g[0, 0]}
-growing = True
-while growing:
-    growing = False
-    for r in range(side):
-        for c in range(side):
-            for near in ((r - 1, c), (r, c - 1), (r + 1, c), (r, c + 1)):
-                if near in reached:
-                    more = reached[near] & g[r, c] | reached.get((r, c), 0)
-                    growing |= more is not reached.get((r, c))
-                    reached[r, c] = more
-count = sum(2 ** (side * side - len(path)) for path in reached[side - 1, side - 1].satisfy_all())
-print(json.dumps([time.perf_counter() - start, count]))
+cells = side * side
+g = bddvars("g", cells)
+edges = {(v - 1, v): g[v - 1] & g[v] for v in range(cells) if v % side}
+edges |= {(v - side, v): g[v - side] & g[v] for v in range(side, cells)}
+for v in range(cells - 2, 0, -1):
+    near = {a + b - v: edges.pop((a, b)) for a, b in list(edges) if v in (a, b)}
+    for a, b in itertools.combinations(sorted(near), 2):
+        edges[a, b] = near[a] & near[b] | edges.get((a, b), 0)
+seconds = time.perf_counter() - start
+print(json.dumps([seconds, sum(2 ** (cells - len(path)) for path in edges[0, cells - 1].satisfy_all())]))
 """
 
 
@@ -70,8 +66,8 @@ def models(rows):
     lines = []
     for text, expression in MODELS.items():
         core = base.inline(base.parse(text))  # the universe is asked directly, since a knowledge base remembers
-        ours, count = best_of(lambda core=core: base.universe.extension(core).count, 20)
-        theirs, expected = best_of(lambda expression=expression: frame.select(expression.sum()).item(), 20)
+        ours, count = best_of(lambda core=core: base.universe.extension(core).count, 50)
+        theirs, expected = best_of(lambda expression=expression: frame.select(expression.sum()).item(), 50)
         assert count == expected
         lines.append([f"`{text}`", 1000 * ours, 1000 * theirs, ours / theirs])
     print_table(f"Models over {rows:,} rows", ["model", "ours, ms", "polars, ms", "ratio"], lines)
@@ -87,7 +83,7 @@ def joins(sizes):
         taller = Compare(">", At(Variable("p"), Name("height")), Name("height"))
         model = Quantifier("any", "p", Every("universe"), TRUE, And((shades, taller)))
         seconds, count = best_of(lambda table=table, model=model: table_universe(table).extension(model).count)
-        assert count == len(np.unique(right[height[left] > height[right]]))
+        assert count == np.count_nonzero(np.bincount(right[height[left] > height[right]]))
         lines.append([f"{rows:,}", f"{len(left):,}", 1000 * seconds, round(1e9 * seconds / len(left))])
     print_table(
         "any(shades(p, self) and p.height > height for p in universe)", ["rows", "pairs", "ms", "ns a pair"], lines

@@ -11,7 +11,7 @@ import numpy as np
 from symbolic_models.base.columns import Kind
 from symbolic_models.base.deadline import check_deadline
 from symbolic_models.formula import nodes as n
-from symbolic_models.formula.fold import fold
+from symbolic_models.formula.fold import fold, walk
 from symbolic_models.formula.nodes import Node
 from symbolic_models.universe import joins, quantifiers, reachability, vectors
 from symbolic_models.universe.elimination import Paths
@@ -24,8 +24,9 @@ if TYPE_CHECKING:
     from symbolic_models.universe.memory import Memory
     from symbolic_models.universe.spaces import Space
 
-BATCH = 1 << 18  # rows whose intermediate arrays stay in the processor's cache
-_HELD_VALUES = 1 << 27  # a formula of many nodes gets smaller batches, in case it holds a value for each
+BATCH = 1 << 20  # rows at a time, where every intermediate array is a mask
+_ARITHMETIC_BATCH = 1 << 17  # arrays of numbers must be shorter to stay in the processor's cache
+_HELD_VALUES = 1 << 26  # a formula of many nodes gets smaller batches, in case it holds a value for each
 _CONNECTIVES: dict[type, np.ufunc] = {n.And: np.logical_and, n.Or: np.logical_or, n.Xor: np.logical_xor}
 _BINDERS = (n.Quantifier, n.Reachable)
 
@@ -43,8 +44,10 @@ class Evaluation:
 
     def batches(self, node: Node, variable: str = SELF) -> Iterator[tuple[slice, Vector]]:
         """The value of a node that depends on one element at most, for every element."""
-        self.scopes.free(node)
-        batch = min(BATCH, max(_HELD_VALUES // len(self.scopes), 1 << 12) // 64 * 64)
+        parts = list(walk(node))
+        batch = min(BATCH, max(_HELD_VALUES // len(parts), 1 << 12) // 64 * 64)
+        if any(isinstance(part, (n.Arithmetic, n.Call, When)) for part in parts):
+            batch = min(batch, _ARITHMETIC_BATCH)
         for start in range(0, max(self.space.size, 1), batch):
             check_deadline()
             rows = slice(start, min(start + batch, self.space.size))
@@ -155,6 +158,7 @@ class Frame:
             case n.Tuple():
                 return self.run.space.locate(below)
             case n.At(_, body):
+                self.run.scopes.depth(node)  # refuses a chain that is too deep to recurse on
                 return _look_up(self.run.everywhere(body), below[0])
             case n.Related(pairs):
                 return joins.related(self.run, pairs, *below)

@@ -73,9 +73,6 @@ class Scopes:
     def __init__(self) -> None:
         self._known: dict[int, tuple[Node, frozenset[str], int]] = {}  # holding the node keeps its id its own
 
-    def __len__(self) -> int:
-        return len(self._known)
-
     def free(self, node: Node) -> frozenset[str]:
         return (self._known.get(id(node)) or self._survey(node))[1]
 
@@ -91,7 +88,7 @@ class Scopes:
             return
         below = [self._known[id(child)] for child in node.children]
         free = [entry[1] for entry in below]
-        depth = max((entry[2] for entry in below), default=0) + isinstance(node, Quantifier | Step | At)
+        depth = max((entry[2] for entry in below), default=0) + isinstance(node, (Quantifier, Step, At))
         match node:
             case Variable(name):
                 free = [frozenset([name])]

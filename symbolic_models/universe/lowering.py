@@ -21,6 +21,7 @@ from symbolic_models.universe.spaces import Space
 from symbolic_models.universe.terms import Term, Terms
 
 _INTEGERS = (Kind.INTEGER, Kind.BOOLEAN)
+_BINDERS = (n.Quantifier, n.Step)
 _FALLIBLE = (n.Arithmetic, n.Call, n.Quantifier)
 _ZERO_TESTS: dict[Any, bool] = {("==", 0): False, ("<=", 0): False, ("<", 1): False, (">", 0): True, (">=", 1): True}
 _UNIVERSE = n.Every("universe")
@@ -63,8 +64,11 @@ class _Lowering(Terms):
         keys: dict[int, tuple[Any, ...]] = {}
 
         def children(node: Node) -> Sequence[Node]:
-            keys[id(node)] = key = (id(node), *map(bound.get, self._scopes.free(node)))
-            return () if key in self._done or isinstance(node, n.Quantifier | n.Step) else node.children
+            keys[id(node)] = key = (id(node), *map(bound.get, self._scopes.free(node))) if bound else (id(node),)
+            if isinstance(node, _BINDERS):
+                self._scopes.depth(node)  # refuses one that nests too deep
+                return ()
+            return () if key in self._done else node.children
 
         def combine(node: Node, below: list[Term]) -> Term:
             key = keys[id(node)]

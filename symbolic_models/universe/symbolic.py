@@ -147,6 +147,7 @@ class Scope:
             case n.Tuple():
                 return run.locate(below)
             case n.At(_, body):
+                run.scopes.depth(node)  # refuses a chain that is too deep to recurse on
                 return self._look_up(body, below[0])
             case n.Related():
                 raise LimitError("a relation from a table needs a universe that can be listed", node.span)

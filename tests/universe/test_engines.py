@@ -9,7 +9,7 @@ import pytest
 from symbolic_models.base import bits, limits
 from symbolic_models.base.deadline import Deadline, under
 from symbolic_models.base.errors import InputError, LimitError, Undecided
-from symbolic_models.formula.nodes import TRUE, And, Compare, Literal, Name, Not, Or, Quantifier, Range
+from symbolic_models.formula.nodes import TRUE, And, At, Compare, Literal, Name, Not, Or, Quantifier, Range
 from symbolic_models.knowledge.loading import from_rules
 from symbolic_models.language.parser import parse_formula
 from symbolic_models.universe.choose import ENGINES, grid_universe, product_universe
@@ -131,6 +131,14 @@ def test_deep_formulas(engine):
         formula = Not(And((Or((formula, Name("q"))), Or((formula, Not(Name("q")))))))
     universe = product_universe({"p": (False, True), "q": (False, True)}, engine)
     assert universe.extension(formula).members() == [(True, False), (True, True)]
+
+
+def test_deep_chains_of_other_elements_are_refused(engine):
+    formula = parse_formula("n > 3")
+    for _ in range(500):
+        formula = At(parse_formula("n + 1"), formula)
+    with pytest.raises(LimitError, match="nest"):
+        product_universe({"n": range(9)}, engine).extension(formula)
 
 
 def test_quick_refusals(select):
