@@ -6,22 +6,20 @@ from dataclasses import dataclass
 import numpy as np
 
 from symbolic_models.base import limits
-from symbolic_models.base.bits import Mask
 from symbolic_models.base.columns import Column, Kind
 from symbolic_models.base.deadline import check_deadline
 from symbolic_models.base.errors import InputError, LimitError
-from symbolic_models.base.wording import counted, listed
+from symbolic_models.base.wording import listed
 from symbolic_models.formula.nodes import Compare, Literal, Name, Node
 from symbolic_models.formula.printing import to_text
 from symbolic_models.knowledge.conditions.choice import IN_TARGET, Names, choose
 from symbolic_models.knowledge.ground import listed_universe
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
+from symbolic_models.numeric.columns import GAPPY, NUMBERS, complete_rows, floats, gaps, require_rows
 from symbolic_models.numeric.laws.discovery import fit_law
 from symbolic_models.numeric.laws.equation import Equation, Floats, Indices
 from symbolic_models.numeric.laws.settings import FEWEST_ROWS, Settings
 
-_NUMBERS = (Kind.INTEGER, Kind.REAL, Kind.BOOLEAN)
-_GAPPY = "missing in too many rows"
 _AFFORDABLE_LOSS = 0.05  # of the rows
 
 
@@ -83,16 +81,16 @@ def sample_of(kb: KnowledgeBase, target: Node, use: Names, ignore: Names, settin
     idle = sample.with_gaps - read
     if not idle or all(each.feature in idle for each in sample.inputs):
         return sample
-    return _sample(kb, target, use, ignore, idle | {name for name, why in sample.left_out.items() if why == _GAPPY})
+    return _sample(kb, target, use, ignore, idle | {name for name, why in sample.left_out.items() if why == GAPPY})
 
 
 def _sample(kb: KnowledgeBase, target: Node, use: Names, ignore: Names, idle: Set[str]) -> Sample:
     if (kind := kb.kind(target)) not in (Kind.INTEGER, Kind.REAL):
         hint = "a law is for a number" if kind is Kind.DATE else "use `explain` for a category"
         raise InputError(f"the target {to_text(target)} is {'a date' if kind is Kind.DATE else kind}", hint=hint)
-    wanted = _floats(kb.values(target))
+    wanted = floats(kb.values(target))
     positions = np.flatnonzero(listed_universe(kb.universe, "a law").mask(kb.scope) & np.isfinite(wanted))
-    _require_rows(len(positions), f"with a value of {to_text(target)}")
+    require_rows(len(positions), FEWEST_ROWS, "a law", f"with a value of {to_text(target)}")
     choice = choose(kb, use or (None if kb.universe.table else list(kb.features)), ignore, target)
     left_out = {name: why for name, why in choice.left_out.items() if name in kb.features and why != IN_TARGET}
     if isinstance(target, Name) and target.name in kb.definitions:
@@ -104,7 +102,7 @@ def _sample(kb: KnowledgeBase, target: Node, use: Names, ignore: Names, idle: Se
     for name in choice.features:
         check_deadline()
         if name in idle:
-            left_out[name] = _GAPPY
+            left_out[name] = GAPPY
             continue
         column = kb.values(Name(name))
         inputs = _inputs(name, column if len(positions) == len(wanted) else column.take(positions), name in insisted)
@@ -113,10 +111,10 @@ def _sample(kb: KnowledgeBase, target: Node, use: Names, ignore: Names, idle: Se
         else:
             values |= inputs
     present = {each.feature: np.isfinite(row) for each, row in values.items()}
-    complete, gappy = _complete_rows(present, len(positions), insisted)
-    left_out |= dict.fromkeys(gappy, _GAPPY)
+    complete, gappy = complete_rows(present, len(positions), insisted, FEWEST_ROWS)
+    left_out |= dict.fromkeys(gappy, GAPPY)
     values = {each: row if complete.all() else row[complete] for each, row in values.items()}
-    _require_rows(int(complete.sum()), "without a missing or infinite value")
+    require_rows(int(complete.sum()), FEWEST_ROWS, "a law", "without a missing or infinite value")
     usable = {each: row for each, row in values.items() if each.feature not in gappy and np.ptp(row)}
     varying = {each.feature for each in usable}
     left_out |= {each.feature: "constant" for each in values if each.feature not in varying | gappy}
@@ -137,51 +135,24 @@ def input_values(kb: KnowledgeBase, inputs: Sequence[Input], needed: Sequence[in
     for place in needed:
         each = inputs[place]
         column = kb.values(Name(each.feature))
-        if each.value is None and column.kind not in _NUMBERS and not _gaps(column).all():
+        if each.value is None and column.kind not in NUMBERS and not gaps(column).all():
             raise InputError(f"{each.text} is {column.kind} in the new rows, and the law needs a number")
-        numbers = _floats(column if each.value is None else kb.values(each.node))
-        values[place] = np.where(_gaps(column) | np.isinf(numbers), np.nan, numbers)
+        numbers = floats(column if each.value is None else kb.values(each.node))
+        values[place] = np.where(gaps(column) | np.isinf(numbers), np.nan, numbers)
     return values
-
-
-def _gaps(column: Column) -> Mask:
-    return np.zeros(len(column), dtype=bool) if column.missing is None else column.missing
-
-
-def _floats(column: Column) -> Floats:
-    values = column.values.astype(np.float64, copy=False)
-    return values if column.missing is None else np.where(column.missing, np.nan, values)
 
 
 def _inputs(name: str, column: Column, insisted: bool) -> dict[Input, Floats] | str:
     """The inputs that a feature gives, or why it gives none."""
-    if column.kind in _NUMBERS:
-        return {Input(name): _floats(column)}
+    if column.kind in NUMBERS:
+        return {Input(name): floats(column)}
     if not insisted:
         return "text" if column.kind is Kind.TEXT else "a date"
     if column.kind is Kind.DATE:
         raise InputError(f"--use: {to_text(Name(name))} is a date", hint="give it as a number, such as a year")
-    codes = np.unique(column.values[~_gaps(column)])
+    codes = np.unique(column.values[~gaps(column)])
     if len(codes) > limits.LAW_CATEGORIES:
         message = f"--use: {to_text(Name(name))} is text with {len(codes):,} different values"
         raise LimitError(message, hint=f"a law takes a category of at most {limits.LAW_CATEGORIES}")
-    indicators = {Input(name, column.labels[c]): np.where(_gaps(column), np.nan, column.values == c) for c in codes}
-    return indicators or _GAPPY
-
-
-def _complete_rows(present: Mapping[str, Mask], rows: int, insisted: Set[str]) -> tuple[Mask, set[str]]:
-    """The rows to fit, and the features that are dropped because with them over half of the rows would be."""
-    complete, gappy = np.ones(rows, dtype=bool), set()
-    for name in sorted(present, key=lambda name: (name not in insisted, -np.count_nonzero(present[name]))):
-        narrower = complete & present[name]
-        if name in insisted or np.count_nonzero(narrower) >= max(rows / 2, FEWEST_ROWS):
-            complete = narrower
-        else:
-            gappy.add(name)
-    return complete, gappy
-
-
-def _require_rows(count: int, which: str) -> None:
-    if count < FEWEST_ROWS:
-        there = f"there {'is' if count == 1 else 'are'} {counted(count, 'row')} {which}"
-        raise InputError(f"too few rows: a law needs at least {FEWEST_ROWS}, and {there}")
+    indicators = {Input(name, column.labels[c]): np.where(gaps(column), np.nan, column.values == c) for c in codes}
+    return indicators or GAPPY

@@ -1,0 +1,1 @@
+"""Hierarchies of archetypes, by the reduction of diversity."""

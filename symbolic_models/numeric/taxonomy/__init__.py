@@ -1,0 +1,1 @@
+"""A taxonomy that grows by competition among its classes."""
