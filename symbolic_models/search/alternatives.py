@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
 from itertools import islice, product
@@ -10,11 +9,13 @@ from itertools import islice, product
 import numpy as np
 
 from symbolic_models.base.bits import Words
+from symbolic_models.formula.fold import leaves
+from symbolic_models.formula.nodes import Slot
 from symbolic_models.search.bars import bar_to_beat
 from symbolic_models.search.climber import Climber
 from symbolic_models.search.layout import Layout, Signed, lay_out
 from symbolic_models.search.problem import Effort, Matrix, Scored, Target
-from symbolic_models.search.programs import Program, run, size_of
+from symbolic_models.search.programs import Program, size_of
 from symbolic_models.search.proof import Question
 from symbolic_models.search.pursuit import Pursuit, deepest_proof
 from symbolic_models.search.record import Entry, entry_of, extension, scored
@@ -26,7 +27,7 @@ _WORTH_A_LEAF = Fraction(1, 100)
 
 
 def tied_formulas(matrix: Matrix, target: Target, best: Scored, effort: Effort, limit: int) -> list[Scored]:
-    """`best`, then the formulas of its size and score that differ from it by logic, in the order of ties."""
+    """`best`, then the formulas of its size and score that use other conditions or cover other rows."""
     layout = lay_out(matrix, target)
     programs = to_programs(layout, [best.formula])
     if not programs or size_of(programs[0]) != best.size or best.size > deepest_proof(effort.xor):
@@ -47,43 +48,24 @@ def tied_formulas(matrix: Matrix, target: Target, best: Scored, effort: Effort, 
     pursuit.prover.settle(question, pursuit.prover.plans(question, pursuit.allowed), pursuit.allowed)
 
     spelled = sorted(
-        (_order(layout, ways), entry.program, ways)
+        (_order(layout, ways), entry.order[-1], entry.program, ways)
         for entry in sorted(tied.values(), key=lambda entry: (entry.order, entry.program))[: 40 * limit]
-        for ways in _spellings(layout, entry.program, limit)
+        for ways in islice(product(*(layout.spellings_of(code) for code in entry.program if code >= 0)), limit)
     )
-    own_ways = tuple(_leaves(best))
-    found = {_logic(programs[0], own_ways): best}
-    for _, program, ways in spelled:
-        if len(found) < limit and (logic := _logic(program, ways)) not in found:
-            found[logic] = scored(layout, tied[program], ways)
+    own = frozenset(leaf.index for leaf in leaves(best.formula) if isinstance(leaf, Slot))
+    found = {(own, extension(layout, programs[0]).tobytes()): best}
+    for _, _, program, ways in spelled:
+        if len(found) >= limit:
+            break
+        kind = frozenset(condition for condition, _ in ways), extension(layout, program).tobytes()
+        if kind not in found:
+            found[kind] = scored(layout, tied[program], ways)
     return list(found.values())
-
-
-def _leaves(best: Scored) -> Iterator[Signed]:
-    pending = [best.formula]
-    while pending:
-        node = pending.pop()
-        if len(node.children) > 1:
-            pending += reversed(node.children)
-        else:
-            yield (node.children[0] if node.children else node).index, bool(node.children)  # type: ignore[attr-defined]
-
-
-def _spellings(layout: Layout, program: Program, limit: int) -> Iterator[tuple[Signed, ...]]:
-    return islice(product(*(layout.spellings_of(literal) for literal in program if literal >= 0)), limit)
 
 
 def _order(layout: Layout, ways: tuple[Signed, ...]) -> tuple[int, ...]:
     negations = sum(negate and not layout.plain_negation[condition] for condition, negate in ways)
     return negations, *sorted(condition for condition, _ in ways)
-
-
-def _logic(program: Program, ways: tuple[Signed, ...]) -> tuple[tuple[int, ...], bytes]:
-    """The conditions and the truth table over them."""
-    conditions = sorted({condition for condition, _ in ways})
-    cells = np.arange(1 << len(conditions))
-    values = ((cells >> conditions.index(condition) & 1) ^ negate for condition, negate in ways)
-    return tuple(conditions), run(program, lambda _: next(values)).tobytes()
 
 
 def diverse_formulas(

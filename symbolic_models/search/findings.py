@@ -6,7 +6,7 @@ import numpy as np
 
 from symbolic_models.base.bits import Words
 from symbolic_models.base.kernels import step
-from symbolic_models.search.programs import evaluate
+from symbolic_models.search.programs import XOR, evaluate
 from symbolic_models.search.regions import Integers, Reals, Rows
 from symbolic_models.search.walks import ALLOWED, Walk, spend
 
@@ -17,7 +17,7 @@ class Bar(NamedTuple):
     limit: float  # the greatest loss of interest
     tie: float  # the loss of the best formula so far
     gaps: Reals  # by how much, at least, every formula of each smaller size misses the limit
-    order: Integers  # a tie must come before these negations and ascending conditions
+    order: Integers  # a tie must come before this, as in `Entry`
     ranks: Integers  # as in `Layout`
     extension: Words  # of the best formula so far, where rounded losses cannot tell a tie; else empty
     every_tie: bool
@@ -45,8 +45,9 @@ def new_findings(bar: Bar, size: int, room: int) -> Findings:
 @step
 def _comes_first(bar: Bar, found: Findings) -> bool:
     best, order, program = found.orders[0], found.orders[1], found.programs[-1]
-    order[0], leaves = 0, 0
+    order[0], order[-1], leaves = 0, 0, 0
     for literal in program:
+        order[-1] += literal == XOR
         if literal >= 0:
             order[0] += bar.ranks[literal, 0]
             place = leaves = leaves + 1
@@ -55,11 +56,11 @@ def _comes_first(bar: Bar, found: Findings) -> bool:
                 place -= 1
             order[place] = bar.ranks[literal, 1]
     place = 0
-    while place < leaves and order[place] == best[place]:
+    while place <= leaves and order[place] == best[place]:
         place += 1
     if order[place] >= best[place]:
         return False
-    for place in range(leaves + 1):
+    for place in range(len(order)):
         best[place] = order[place]
     return True
 

@@ -11,7 +11,7 @@ import numpy as np
 from symbolic_models.base.bits import Words
 from symbolic_models.search.layout import Layout
 from symbolic_models.search.problem import Scored
-from symbolic_models.search.programs import Program, run, size_of
+from symbolic_models.search.programs import XOR, Program, run, size_of
 from symbolic_models.search.spelling import to_formula
 
 
@@ -21,7 +21,7 @@ class Entry:
     tp: int
     fp: int
     score: Fraction
-    order: tuple[int, ...]  # among ties: the negations, then the conditions in ascending order
+    order: tuple[int, ...]  # among ties: the negations, the conditions in ascending order, the uses of `xor`
 
     @property
     def size(self) -> int:
@@ -48,7 +48,7 @@ def entry_of(layout: Layout, program: Program) -> Entry:
         tp, fp = int(weights[: layout.rows.inside].sum()), int(weights[layout.rows.inside :].sum())
     ranks = layout.ranks[[literal for literal in program if literal >= 0]]
     score = Fraction(tp, layout.positives + fp) if layout.positives + fp else Fraction(1)
-    return Entry(program, tp, fp, score, (int(ranks[:, 0].sum()), *sorted(ranks[:, 1].tolist())))
+    return Entry(program, tp, fp, score, (int(ranks[:, 0].sum()), *sorted(ranks[:, 1].tolist()), program.count(XOR)))
 
 
 def scored(layout: Layout, entry: Entry, spellings: Sequence[tuple[int, bool]] | None = None) -> Scored:

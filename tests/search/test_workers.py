@@ -56,7 +56,7 @@ class Counting(ProcessPoolExecutor):
 def test_processes_change_no_answer_and_are_seldom_sent_the_rows(local):
     with Counting(2, multiprocessing.get_context("spawn")) as executor:
         assert both(executor=executor) == local
-    assert 1 <= executor.deliveries <= executor.tasks / 4
+    assert 1 <= executor.deliveries <= executor.tasks / 8
 
 
 class AtFirstProgress:
