@@ -32,3 +32,6 @@ WARD_ROWS = 10_000  # in the sample on which categories are found
 CATEGORY_CLASSES = 100  # values of the label of `discover`
 CATEGORY_FEATURES = 2_000  # among which categories are sought
 FORM_TERMS = 20_000  # terms of a DNF, or clauses of a CNF, that `simplify --form` writes
+UNKNOWNS = 8  # in one system of equations
+FORMULA_VALUES = 200_000  # different formulas that the unknowns of an equation range over
+FORMULA_WORK = 2_000_000_000  # words of rows that are combined to make those formulas
