@@ -35,3 +35,6 @@ FORM_TERMS = 20_000  # terms of a DNF, or clauses of a CNF, that `simplify --for
 UNKNOWNS = 8  # in one system of equations
 FORMULA_VALUES = 200_000  # different formulas that the unknowns of an equation range over
 FORMULA_WORK = 2_000_000_000  # words of rows that are combined to make those formulas
+ORDERED_CONDITIONS = 40_000  # in one hierarchy, concept lattice or basis of theorems
+THEOREMS = 500_000  # of one basis; fewer where each takes over 1 KiB
+LISTED_CONCEPTS = 20_000  # of one lattice; any number is counted
