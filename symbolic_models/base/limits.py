@@ -38,3 +38,6 @@ FORMULA_WORK = 2_000_000_000  # words of rows that are combined to make those fo
 ORDERED_CONDITIONS = 40_000  # in one hierarchy, concept lattice or basis of theorems
 THEOREMS = 500_000  # of one basis; fewer where each takes over 1 KiB
 LISTED_CONCEPTS = 20_000  # of one lattice; any number is counted
+GENERATED = 1_000_000  # extensions that `generate` holds at once
+FEATURE_VALUES = 256  # of a defined feature that `features` compares in an unlisted universe
+NETWORK_MODELS = 1_000  # whose shared elements a report counts
