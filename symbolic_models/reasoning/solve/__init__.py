@@ -1,0 +1,1 @@
+"""Equations between datasets and models: values for their unknowns."""

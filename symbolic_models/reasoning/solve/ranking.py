@@ -1,0 +1,85 @@
+"""The best solutions of approximate equations, by branch and bound."""
+
+from bisect import insort
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from symbolic_models.base.bits import Words, all_rows, unpack
+from symbolic_models.base.deadline import check_deadline
+from symbolic_models.base.progress import progress
+from symbolic_models.reasoning.solve.constraints import choose_by, possible
+from symbolic_models.reasoning.solve.domains import blocks
+from symbolic_models.reasoning.solve.propagation import Problem, State, after, propagated, without
+
+
+@dataclass(eq=False)
+class Ranking:
+    """The `room` best so far, each as (trivial, minus its score, values). Trivial ones get what room is left."""
+
+    problem: Problem
+    room: float
+    best: list[tuple[bool, float, tuple[int, ...]]] = field(default_factory=list)
+    _seen: set[tuple[int, ...]] = field(default_factory=set)
+
+    def explore(self, start: State) -> None:
+        """The recursion is one level for each unknown."""
+        check_deadline()
+        state = propagated(self.problem, start)
+        if state is None:
+            return
+        variable = min(state.remaining, key=lambda each: len(state.remaining[each]) if state else 0)
+        values, ceilings = state.remaining[variable], self._ceilings(state, variable)
+        begins_trivially = self.problem.is_trivial(state.chosen)
+        for done, at in enumerate(np.argsort(-ceilings, kind="stable")):
+            value, ceiling = int(values[at]), float(ceilings[at])
+            if not self._could_enter(begins_trivially, ceiling):
+                return
+            if not state.chosen:
+                progress("ranking", done / len(values))
+            chosen = {**state.chosen, variable: value}
+            trivial = self.problem.is_trivial(chosen)
+            if len(state.remaining) == 1:
+                self._enter(trivial, ceiling, [chosen[each] for each in sorted(chosen)])
+                continue
+            if self._could_enter(trivial, ceiling):
+                self.explore(after(self.problem, state, variable, value))
+            state = without(self.problem, state, variable, value)
+
+    def _could_enter(self, trivial: bool, score: float) -> bool:
+        return score > 0 and (len(self.best) < self.room or (trivial, -score) < self.best[-1][:2])
+
+    def _enter(self, trivial: bool, score: float, values: list[int]) -> None:
+        if self._could_enter(trivial, score) and (key := self.problem.symmetry.canonical(values)) not in self._seen:
+            self._seen.add(key)
+            insort(self.best, (trivial, -score, key))
+            if len(self.best) > self.room:
+                self.best.pop()
+
+    def _ceilings(self, state: State, variable: int) -> NDArray[np.float64]:
+        """For each value, a score that no solution with it beats. For the last variable it is the score itself.
+
+        Λ = both / (both + differing), and so is at most (rows that may be in both) / (those + rows that must differ).
+        A system scores as its worst equation.
+        """
+        axis, domain, everything = (
+            state.axis(variable),
+            self.problem.variables[variable].domain,
+            all_rows(self.problem.rows),
+        )
+        sides = [[possible(table & state.allowed, axis) for table in tables] for tables in state.scoring]
+        ceilings = []
+        for block in blocks(state.remaining[variable], len(everything)):
+            lines, scores = domain.lines[block], []
+            for both, agree in sides:
+                shared = self._weigh(choose_by(lines, *both))
+                union = shared + self._weigh(choose_by(lines, *(agree ^ everything)))
+                scores.append(np.divide(shared, union, out=np.ones(len(block)), where=union > 0))
+            ceilings.append(np.min(scores, axis=0))
+        return np.concatenate(ceilings)
+
+    def _weigh(self, lines: Words) -> NDArray[np.float64]:
+        if self.problem.weights is None:
+            return np.bitwise_count(lines).sum(axis=1, dtype=np.int64).astype(np.float64)
+        return np.where(unpack(lines, self.problem.rows), self.problem.weights, 0.0).sum(axis=1)

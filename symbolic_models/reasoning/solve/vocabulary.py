@@ -1,0 +1,66 @@
+"""The models that an equation's unknowns are made of, over the same rows as its known parts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from symbolic_models.base.bits import Words
+from symbolic_models.formula.fold import leaves
+from symbolic_models.formula.nodes import Name
+from symbolic_models.knowledge.conditions.choice import Choice, choose
+from symbolic_models.knowledge.conditions.gather import gather
+from symbolic_models.knowledge.conditions.vocabulary import Conditions
+from symbolic_models.knowledge.knowledge_base import KnowledgeBase
+from symbolic_models.reasoning.solve.answer import Request
+from symbolic_models.reasoning.solve.domains import Domain, named_values
+from symbolic_models.reasoning.solve.equation import as_models
+from symbolic_models.universe.protocol import Dataset, Element, Rows
+
+# The last choice of models of each knowledge base, for the next equation. No value refers to its key.
+_REMEMBERED: WeakKeyDictionary[KnowledgeBase, tuple[object, Conditions, Domain]] = WeakKeyDictionary()
+_GUIDES = 4  # datasets whose best cuts are among the thresholds
+
+
+@dataclass(frozen=True, eq=False)
+class Vocabulary:
+    conditions: Conditions
+    named: Domain
+    lines: Words  # of the datasets that were given
+
+
+def element_at(rows: Rows, row: int) -> Element:
+    return rows.dataset(np.arange(rows.count) == row).smallest()
+
+
+def with_defined_datasets(kb: KnowledgeBase, request: Request) -> Choice:
+    """The named pairings: a dataset that a formula defines is one too."""
+    choice = choose(kb, request.use, request.ignore)
+    if request.use or not kb.datasets:
+        return choice
+    names = [name for name, each in kb.datasets.items() if not each.parameters and kb.meaning.is_sound(name)]
+    defined = [name for name in names if not kb.meaning.listings(Name(name))]
+    if not defined:
+        return choice
+    kept = choose(kb, defined, request.ignore).models
+    if request.ignore:  # or a dataset would bring back the models that define it
+        gone = set(kb.instances()) - set(choice.models)
+        kept = tuple(each for each in kept if gone.isdisjoint(leaves(as_models(kb, each))))
+    return replace(choice, models=(*choice.models, *kept))
+
+
+def vocabulary_of(kb: KnowledgeBase, choice: Choice, datasets: Sequence[Dataset], cut_size: int) -> Vocabulary:
+    """`cut_size` is the number of leaves that the thresholds of a table must be few enough for."""
+    if not kb.universe.listed:
+        conditions = gather(kb, choice, datasets)
+        return Vocabulary(conditions, named_values(conditions), conditions.targets)
+    lines = kb.universe.rows(datasets, kb.scope).bits
+    if choice.features:
+        conditions = gather(kb, choice, datasets[:_GUIDES], max_size=cut_size)
+        return Vocabulary(conditions, named_values(conditions), lines)
+    remembered = _REMEMBERED.get(kb)
+    if remembered is None or remembered[0] != choice.models:
+        conditions = gather(kb, choice)
+        remembered = _REMEMBERED[kb] = choice.models, conditions, named_values(conditions)
+    return Vocabulary(remembered[1], remembered[2], lines)
