@@ -1,0 +1,1 @@
+"""Formal concept analysis: elements against conditions, and the lattice of their closed conjunctions."""

@@ -1,0 +1,1 @@
+"""The implications that hold in a knowledge base, and derivations from them."""

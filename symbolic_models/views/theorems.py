@@ -1,0 +1,143 @@
+"""The view of `theorems`, and the network of their conditions."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from symbolic_models.base.wording import counted, listed
+from symbolic_models.formula.nodes import TRUE, And, Node
+from symbolic_models.knowledge.english.sentence import to_english
+from symbolic_models.knowledge.knowledge_base import KnowledgeBase
+from symbolic_models.reasoning.concepts.context import Context
+from symbolic_models.reasoning.theorems.basis import Basis, Implication
+from symbolic_models.views.blocks import Block, Paragraph, Table
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+Show = Callable[[Node], str]
+
+SHOWN_OF_A_KIND = 10  # unless the user sets a bound
+_TITLES = {
+    "fact": "Always true",
+    "equivalence": "Equivalences",
+    "implication": "Implications",
+    "exclusion": "Exclusions",
+}
+_STOPS = {
+    "limit": "Raise --limit for more, or narrow the question with --use, --ignore or --max-premise.",
+    "work": "To search on, give --min-support or --limit; to narrow it, --use, --ignore or --max-premise.",
+    "time": "The time ran out: raise --time-limit, or narrow it with --min-support, --max-premise, --use or --ignore.",
+    "room": "The rest are too many to hold: narrow it with --min-support, --max-premise, --use or --ignore.",
+}
+
+
+def theorem_sentence(kb: KnowledgeBase, context: Context, theorem: Implication) -> str:
+    noun = kb.universe.noun
+    if theorem.kind == "exclusion":
+        premise, _ = theorem.sides(context)
+        return f"there is no {noun}" + ("" if premise == TRUE else f" for which {to_english(kb, premise)}")
+    sentence = to_english(kb, theorem.statement(context))
+    return f"for every {noun}, {sentence}" if theorem.kind == "fact" else sentence
+
+
+def by_kind(theorems: Sequence[Implication]) -> dict[str, list[Implication]]:
+    return {kind: [each for each in theorems if each.kind == kind] for kind in _TITLES}
+
+
+def _once_each(theorems: Sequence[Implication]) -> list[Implication]:
+    """Two theorems that are each other's converse read as one equivalence."""
+    first: dict[frozenset[int], Implication] = {}
+    for each in theorems:
+        first.setdefault(frozenset((each.premise, each.conclusion)), each)
+    return list(first.values())
+
+
+def left_out_lines(left_out: Mapping[str, str]) -> list[str]:
+    columns = [f"{name} ({reason})" for name, reason in left_out.items()]
+    return [f"Left out: {listed(columns, most=8)}."] if columns else []
+
+
+def theorem_blocks(
+    kb: KnowledgeBase, context: Context, basis: Basis, max_premise: int | None, most: int | None, show: Show
+) -> Iterator[Block]:
+    theorems, noun = basis.implications, kb.universe.noun
+    conditions = counted(len(context.attributes), "condition")
+    headline = f"{counted(len(theorems), 'theorem')} about {conditions} over {counted(kb.scope.count, noun)}."
+    yield Paragraph(headline, *_scope_lines(context, basis, max_premise, noun), *left_out_lines(context.left_out))
+
+    hidden = 0
+    for kind, all_of_kind in by_kind(theorems).items():
+        different = _once_each(all_of_kind) if kind == "equivalence" else all_of_kind
+        if not (shown := different[:most]):
+            continue
+        hidden += len(different) - len(shown)
+        twice = len(all_of_kind) - len(different)
+        title = _TITLES[kind] + (
+            f", the first {len(shown)} of {len(different):,}" if len(different) > len(shown) else ""
+        )
+        yield Paragraph(title + (f" ({twice:,} with a theorem for each direction):" if twice else ":"))
+        rows: list[tuple[str, str]] = []
+        for each in shown:
+            rows += (
+                (f"{each.support:,}", show(each.statement(context))),
+                ("", f"  {theorem_sentence(kb, context, each)}"),
+            )
+        yield Table((f"{noun}s", "theorem"), rows) if kind != "exclusion" else Table((), [row[1:] for row in rows])
+    if hidden:
+        yield Paragraph(f"and {hidden:,} more; --limit sets how many are listed, and --json and --output have them all")
+
+
+def _scope_lines(context: Context, basis: Basis, max_premise: int | None, noun: str) -> Iterator[str]:
+    bounds = [] if max_premise is None else [f"at most {counted(max_premise, 'condition')} in its premise"]
+    bounds += [f"a support of at least {counted(basis.down_to, noun)}"] if basis.down_to else []
+    which = f"Every implication with {listed(bounds)}" if bounds else "Every implication that holds"
+    start = "The list is cut. " if basis.stopped_by else ""
+    if basis.implications:
+        minimal = "" if basis.stopped_by else ", and no fewer would do"
+        yield f"{start}{which} follows from these{minimal}."
+    else:
+        yield f"{start}No implication{f' with {listed(bounds)}' if bounds else ''} holds."
+    if basis.stopped_by:
+        yield _STOPS[basis.stopped_by]
+    if any(each.any() for each in context.background):
+        yield "What is true by construction, such as that a column has one value, is taken as known."
+    elif not bounds and _only_all_together_fail(context, basis):
+        yield f"No {noun} satisfies all the conditions at once, which no implication among them can say."
+
+
+def _only_all_together_fail(context: Context, basis: Basis) -> bool:
+    everything = (1 << len(context.attributes)) - 1
+    return all(each.support for each in basis.implications) and not context.incidence.extent(everything).any()
+
+
+def theorem_graph(kb: KnowledgeBase, context: Context, theorems: Sequence[Implication], show: Show) -> nx.DiGraph:
+    """An arrow leads from each premise to each condition of its conclusion; a dashed one, from a part to a premise."""
+    import networkx as nx
+
+    graph = nx.DiGraph(title="Theorems", noun=kb.universe.noun, direction="right", narrow="lower --limit")
+    graph.graph["note"] = "An arrow reads “implies”. A dashed line leads from a condition to a premise that has it."
+    counts = dict(zip(context.attributes, context.incidence.supports(context.incidence.columns), strict=True))
+
+    def conditions(side: Node) -> Iterator[str]:
+        for part in (side,) if side in counts or not isinstance(side, And) else side.children:
+            graph.add_node(text := show(part), kind="model", formula=text, count=counts.get(part))
+            yield text
+
+    for theorem in theorems:
+        premise, conclusion = theorem.sides(context)
+        source = show(premise)
+        if premise in counts:
+            source = next(conditions(premise))
+        else:
+            graph.add_node(source, label=source if theorem.premise else "always", formula=source, count=theorem.support)
+            graph.add_edges_from(
+                [(part, source) for part in conditions(premise)] if theorem.premise else [], kind="reads"
+            )
+        if theorem.kind == "exclusion":
+            graph.add_node("false", kind="condition", label="never", formula="false")
+            graph.add_edge(source, "false")
+        else:
+            graph.add_edges_from([(source, part) for part in conditions(conclusion)])
+    return graph
