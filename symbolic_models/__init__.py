@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from symbolic_models.api.describe import describe as describe
     from symbolic_models.api.discover import discover as discover
     from symbolic_models.api.explain import explain as explain
+    from symbolic_models.api.features import features as features
     from symbolic_models.api.formula import Formula as Formula
     from symbolic_models.api.generate import generate as generate
     from symbolic_models.api.hierarchy import hierarchy as hierarchy
@@ -39,6 +40,7 @@ VERBS = (
     "run",
     "theorems",
     "hierarchy",
+    "features",
     "generate",
     "law",
     "discover",

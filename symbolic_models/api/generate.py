@@ -1,0 +1,116 @@
+"""`generate`: new models from the known ones, in English."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Unpack
+
+import polars as pl
+
+from symbolic_models.api.formula import Formula
+from symbolic_models.api.options import Options, Source
+from symbolic_models.api.question import ask
+from symbolic_models.api.record import Record
+from symbolic_models.api.result import Result
+from symbolic_models.api.theorems import support_of
+from symbolic_models.api.verb import check_count, verb
+from symbolic_models.base.deadline import Deadline, under
+from symbolic_models.base.errors import InputError
+from symbolic_models.base.files import PathLike
+from symbolic_models.base.progress import note
+from symbolic_models.base.wording import counted
+from symbolic_models.formula.nodes import Node
+from symbolic_models.knowledge.conditions.choice import Names
+from symbolic_models.knowledge.saving import save
+from symbolic_models.reasoning.generate import generate_models
+from symbolic_models.reasoning.generate_words import definition_of, model_names, plain_conditions
+from symbolic_models.universe.protocol import Element
+from symbolic_models.views.blocks import Block
+from symbolic_models.views.frames import frame_of_records
+from symbolic_models.views.generate import generated_blocks
+
+_EXAMPLES = 3
+_AFTER_THE_DEADLINE = 1_000  # models that are still put into words once the time has run out
+
+
+class NewModel(Record):
+    """`size` counts the leaves of the formula, and `count` the elements that satisfy it."""
+
+    _node: Node
+    name: str
+    formula: Formula
+    text: str
+    size: int
+    count: int
+    examples: list[Element]
+
+
+class NewModels(Result):
+    """`complete` says that there are no others within `max_size` and `min_support`."""
+
+    models: list[NewModel]
+    complete: bool
+    stopped: str | None  # "time" or "memory", where that ended the list
+    conditions: int
+    elements: int
+
+    @property
+    def exit_status(self) -> int:
+        return 3 if self.stopped and not self.models else 0
+
+    def _blocks(self) -> Iterable[Block]:
+        noun = self._question.kb.universe.noun
+        return generated_blocks(self.models, self.conditions, self.elements, noun, self.complete, self.stopped)
+
+    def _formulas(self) -> Mapping[str, Node]:
+        return {model.name: model._node for model in self.models}
+
+    def _frame(self) -> pl.DataFrame:
+        return frame_of_records(model.to_dict() for model in self.models)
+
+
+@verb
+def generate(
+    source: Source,
+    *,
+    limit: int | None = 20,
+    max_size: int | None = None,
+    xor: bool = False,
+    min_support: float | str | None = None,
+    use: Names = None,
+    ignore: Names = None,
+    output: PathLike | None = None,
+    **options: Unpack[Options],
+) -> NewModels:
+    """Combine the known models into new ones, shortest first, one for each extension that has no name yet.
+
+    limit: how many, which also bounds the work; with None, all of them.
+    max_size: the most leaves.
+    xor: allow `xor` beside `and`, `or` and `not`.
+    min_support: the fewest elements that a model must have, or a share such as 0.05 or "5%".
+    use, ignore: the only columns and models to use, and those to leave out.
+    output: a .rules file for the source with the new models, named and glossed.
+    """
+    for name, value in (("limit", limit), ("max-size", max_size)):
+        if value is not None:
+            check_count(name, value, 1)
+    if output is not None and Path(output).suffix.lower() != ".rules":
+        raise InputError(f"{output} is not a rule file", hint="its name must end in .rules")
+    question = ask(source, options, output=output)
+    kb = question.kb
+    if kb.scope.is_empty:
+        raise InputError(f"there is no {kb.universe.noun} to make models of")
+    support = support_of(min_support, kb.scope.count)
+    conditions = plain_conditions(kb, use, ignore)
+    found = generate_models(kb, conditions, limit, max_size, bool(xor), support)
+    kept = found.models[:_AFTER_THE_DEADLINE] if found.stopped == "time" else found.models
+
+    with under(Deadline()):  # the search may have used all the time
+        models = []
+        for name, each in zip(model_names(kb, [each.formula for each in kept]), kept, strict=True):
+            formula, dataset = question.formula(each.formula), each.dataset
+            examples = dataset.members(_EXAMPLES)
+            models.append(NewModel(each.formula, name, formula, formula.text, each.size, dataset.count, examples))
+        if output is not None:
+            save(kb.with_declarations([definition_of(kb, each.name, each._node) for each in models]), output)
+            note(f"wrote {counted(len(models), 'new model')} to {output}")
+    return NewModels(question, models, found.complete, found.stopped, len(conditions), kb.scope.count)

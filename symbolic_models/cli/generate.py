@@ -1,0 +1,23 @@
+"""The command `generate`."""
+
+from symbolic_models.cli.options import flag, option
+from symbolic_models.cli.verb import Verb
+
+command = Verb(
+    "generate",
+    "SOURCE",
+    help="""Build new models from the known ones, and say them in English.
+
+    Each has an extension that no known model has, and is the shortest formula for it.
+    """,
+    examples=["numbers.rules", "penguins.csv --min-support 10% --output more.rules", "pathways.gmt --limit 50"],
+    options=[
+        option("--limit", "N", "How many (default 20). This also bounds the work.", type=int),
+        option("--max-size", "K", "At most K leaves.", type=int),
+        flag("--xor", "Allow xor beside and, or and not."),
+        option("--min-support", "N", "Only models with at least N elements, or a share such as 5%."),
+        option("--use", "NAMES", "Use only these columns and models, given with commas. Repeatable.", multiple=True),
+        option("--ignore", "NAMES", "Leave out these columns and models. Repeatable.", multiple=True),
+        option("--output", "FILE", "Write the source with the new models, named and glossed, as a .rules file."),
+    ],
+)

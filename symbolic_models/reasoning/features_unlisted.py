@@ -1,0 +1,113 @@
+"""Finding elements on both sides of a target that some features cannot tell apart, where datasets are BDDs."""
+
+from collections.abc import Iterator, Sequence
+from functools import reduce
+from operator import and_, or_
+from typing import cast
+
+import numpy as np
+from oxidd.bcdd import BCDDFunction as Bdd
+
+from symbolic_models.base import limits
+from symbolic_models.base.bits import Mask
+from symbolic_models.base.columns import Kind
+from symbolic_models.base.deadline import check_deadline
+from symbolic_models.formula.nodes import At, Compare, Literal, Missing, Node, Tuple
+from symbolic_models.knowledge.knowledge_base import KnowledgeBase
+from symbolic_models.universe.bdds import BddSet, BddUniverse
+from symbolic_models.universe.protocol import Dataset, Element
+
+
+def value_classes(kb: KnowledgeBase, feature: Node, within: Dataset) -> list[Dataset] | None:
+    """The elements with each value of a defined feature, or None where it has too many values."""
+    first = kb.extension(feature if kb.kind(feature) is Kind.BOOLEAN else Missing(feature)) & within
+    classes, rest, term = [first], within - first, kb.inline(feature)
+    if kb.kind(feature) is Kind.BOOLEAN:
+        return [first, rest]
+    while not rest.is_empty:
+        if len(classes) > limits.FEATURE_VALUES:
+            return None
+        check_deadline()
+        member = rest.members(1)[0]
+        element = Tuple(tuple(map(Literal, member))) if isinstance(member, tuple) else Literal(member)
+        classes.append(kb.universe.extension(Compare("==", term, At(element, term))) & rest)
+        rest -= classes[-1]
+    return classes
+
+
+class UnlistedPairs:
+    """A feature is the number of a dimension or cell, whose variables can be forgotten, or else its value classes."""
+
+    cost = 1_000_000
+
+    def __init__(
+        self, kb: KnowledgeBase, features: Sequence[int | list[Dataset]], target: Dataset, within: Dataset
+    ) -> None:
+        self._universe = universe = cast("BddUniverse", kb.universe)
+        self._inside, self._outside = universe.function_of(target), universe.function_of(within - target)
+        self._features = features
+        encoding = universe.encoding
+        self._digits = [encoding.digit(place).bits[:-1] for place in range(len(encoding.widths))]
+
+    def differences(self, chosen: Sequence[int]) -> Mask:
+        with self._universe.within_capacity():
+            mixed = next(self._mixed(chosen), None)
+            if mixed is None:
+                return np.zeros((0, len(self._features)), bool)
+            ours, theirs = self._first(mixed[0]), mixed[1]
+            differs = np.zeros((1, len(self._features)), bool)
+            # The partner agrees wherever it still can, which makes the clause short.
+            for feature in dict.fromkeys([*chosen, *range(len(self._features))]):
+                check_deadline()
+                if (nearer := theirs & self._alike(ours, feature)).satisfiable():
+                    theirs = nearer
+                else:
+                    differs[0, feature] = True
+            return differs
+
+    def twins(self, chosen: Sequence[int]) -> tuple[Element, Element, int] | None:
+        universe = self._universe
+        with universe.within_capacity():
+            mixed = list(self._mixed(chosen))
+            if not mixed:
+                return None
+            inside, outside = (reduce(or_, side) for side in zip(*mixed, strict=True))
+            ours = self._first(inside)
+            theirs = reduce(and_, (self._alike(ours, feature) for feature in chosen), outside)
+            first, second = (BddSet(universe, side).members(1)[0] for side in (ours, theirs))
+            return first, second, universe.encoding.count(inside | outside)
+
+    def _mixed(self, chosen: Sequence[int]) -> Iterator[tuple[Bdd, Bdd]]:
+        """For each combination of the defined features, the elements of each side that agree with one of the other."""
+        features = [self._features[each] for each in chosen]
+        kept = {each for each in features if isinstance(each, int)}
+        defined = [each for each in features if not isinstance(each, int)]
+        others = (bit for place, digit in enumerate(self._digits) if place not in kept for bit in digit)
+        forgotten = reduce(and_, others, self._universe.encoding.true)
+        pending = [(self._inside, self._outside, 0)]
+        while pending:
+            check_deadline()
+            inside, outside, done = pending.pop()
+            if not (inside.satisfiable() and outside.satisfiable()):
+                continue
+            shared = inside.exists(forgotten) & outside.exists(forgotten)
+            if not shared.satisfiable():
+                continue
+            inside, outside = inside & shared, outside & shared
+            if done == len(defined):
+                yield inside, outside
+            else:
+                classes = map(self._universe.function_of, defined[done])
+                pending += [(inside & each, outside & each, done + 1) for each in classes]
+
+    def _first(self, function: Bdd) -> Bdd:
+        encoding = self._universe.encoding
+        return encoding.at_positions([next(encoding.positions(function))])
+
+    def _alike(self, element: Bdd, number: int) -> Bdd:
+        """The elements that have this one's value of a feature."""
+        feature = self._features[number]
+        if isinstance(feature, int):
+            literals = (bit if (bit & element).satisfiable() else ~bit for bit in self._digits[feature])
+            return reduce(and_, literals, self._universe.encoding.true)
+        return next(each for each in map(self._universe.function_of, feature) if (each & element).satisfiable())

@@ -1,0 +1,52 @@
+"""The conditions that read well enough to build on or to report, and the names and glosses of new models."""
+
+import re
+from collections.abc import Sequence
+
+from symbolic_models.formula.nodes import And, Node, join
+from symbolic_models.formula.printing import to_text
+from symbolic_models.knowledge.conditions.choice import Names, choose
+from symbolic_models.knowledge.conditions.gather import gather
+from symbolic_models.knowledge.conditions.thresholds import Condition
+from symbolic_models.knowledge.english.lexicon import lexicon_of
+from symbolic_models.knowledge.english.sentence import to_english
+from symbolic_models.knowledge.knowledge_base import KnowledgeBase
+from symbolic_models.language.declarations import ModelDefinition
+
+_DEEP_SEARCH = 8  # the leaves of a search that can afford only a few thresholds a column
+_LONGEST_NAME = 60
+_SIGNS = {">=": "from", "<=": "up to", "==": "is", "!=": "is not", ">": "above", "<": "below", "-": "minus"}
+_SIGN = re.compile(r"[<>=!]=|[<>]|(?<= )-(?=\d)")
+
+
+def plain_conditions(kb: KnowledgeBase, use: Names = None, ignore: Names = None) -> Sequence[Condition]:
+    """The chosen models, and the conditions on the chosen columns, with few thresholds."""
+    choice = choose(kb, use, ignore)
+    if not choice.features:
+        return [Condition(model) for model in choice.models]
+    return gather(kb, choice, max_size=_DEEP_SEARCH).items
+
+
+def model_names(kb: KnowledgeBase, formulas: Sequence[Node]) -> list[str]:
+    """A name for each that spells its formula, needs no backticks and is not taken."""
+    taken = {*kb.features, *kb.definitions}
+    names = []
+    for formula in formulas:
+        words = re.findall(r"[^\W_ᶜ]+", _SIGN.sub(lambda sign: f" {_SIGNS[sign[0]]} ", to_text(formula)))
+        stem = "_".join(words)[:_LONGEST_NAME].rstrip("_")
+        name = stem = stem if stem.isidentifier() and "_" in stem else f"model_{stem}"
+        number = 1
+        while name in taken:
+            number += 1
+            name = f"{stem}_{number}"
+        taken.add(name)
+        names.append(name)
+    return names
+
+
+def definition_of(kb: KnowledgeBase, name: str, formula: Node) -> ModelDefinition:
+    """A rule file has no scope, so the model takes in its condition, and keeps its extension."""
+    body = formula if kb.condition is None else join(And, [kb.condition, formula])
+    sentence, subject = to_english(kb, body), f"{lexicon_of(kb).subject} "
+    is_predicate = sentence.startswith(subject) and f" {subject}" not in sentence
+    return ModelDefinition(name, body, (), sentence.removeprefix(subject) if is_predicate else sentence)

@@ -1,0 +1,100 @@
+"""The view of `features`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from symbolic_models.base.wording import counted, listed
+from symbolic_models.formula.nodes import Node
+from symbolic_models.knowledge.knowledge_base import KnowledgeBase
+from symbolic_models.reasoning.features import Needs
+from symbolic_models.reasoning.features_choice import name_of
+from symbolic_models.views.blocks import Block, Code, Paragraph, Table, cell_text
+from symbolic_models.views.elements import element_blocks
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+_MOST_NAMES = 12
+_ROWS_A_COMBINATION = 3  # with fewer, nearly any target is determined by chance
+
+
+def needs_blocks(kb: KnowledgeBase, needs: Needs) -> Iterator[Block]:
+    goal, noun = needs.goal, kb.universe.noun
+    lines = [f"{goal.title}: {goal.dataset.count:,} of {counted(goal.within.count, noun)}"]
+    if needs.inherited is not None:
+        lines.append(f"Its model reads {listed(needs.inherited, most=_MOST_NAMES) or 'no feature'}.")
+    yield Paragraph(*lines)
+    if needs.twins is not None:
+        yield from _twins(kb, needs, *needs.twins)
+    elif not needs.sets[0]:
+        yield Paragraph(f"It needs no feature, as it holds {'no' if goal.dataset.is_empty else 'every'} {noun}.")
+    else:
+        yield from _sets(needs, noun)
+    reasons = dict.fromkeys(needs.left_out.values())
+    if names := {why: [name for name, its in needs.left_out.items() if its == why] for why in reasons}:
+        yield Paragraph(*(f"Left out ({why}): {listed(each, most=_MOST_NAMES)}." for why, each in names.items()))
+
+
+def _names(features: Sequence[Node]) -> list[str]:
+    return list(map(name_of, features))
+
+
+def _sets(needs: Needs, noun: str) -> Iterator[Block]:
+    size, sets = len(needs.sets[0]), [", ".join(_names(each)) for each in needs.sets]
+    enough = f"{size:,} of {counted(len(needs.features), 'feature')} {'tells' if size == 1 else 'tell'} it from the rest"
+    if not needs.minimal:
+        yield Paragraph(f"{enough}. This is not proved smallest: it takes at least {needs.at_least:,}.")
+    elif needs.complete:
+        which = "This is the only such set" if len(sets) == 1 else f"These are all {len(sets):,} such sets"
+        yield Paragraph(f"{enough}, and it is proved that no fewer do. {which}:")
+    else:
+        yield Paragraph(f"{enough}, and it is proved that no fewer do. Some such sets:")
+    if needs.combinations is None:
+        yield Code(*sets)
+    else:
+        yield Table(["combinations", "features"], [(f"{n:,}", s) for n, s in zip(needs.combinations, sets, strict=True)])
+
+    lines = ["No one feature is in every set that suffices."]
+    if needs.necessary:
+        lines = [f"No set suffices without {listed(_names(needs.necessary), 'or', _MOST_NAMES)}."]
+    if needs.combinations and _ROWS_A_COMBINATION * needs.combinations[0] > needs.goal.within.count:
+        lines.append(f"Few {noun}s share a combination of values, so these features may suffice by chance.")
+    if not needs.minimal:
+        lines.append("--time-limit lets the search go on for longer.")
+    elif not needs.complete:
+        lines.append("There may be more; --limit sets how many are listed, and --time-limit how long they are sought.")
+    yield Paragraph(*lines)
+
+
+def _twins(kb: KnowledgeBase, needs: Needs, inside: object, outside: object) -> Iterator[Block]:
+    noun, offered = kb.universe.noun, len(needs.features)
+    agree = f"they agree on {listed(_names(needs.features))}" if offered <= 3 else f"they agree on all {offered:,}"
+    yield Paragraph(
+        "No set of features tells it from the rest: a feature is missing.",
+        f"The {noun} {cell_text(inside)} is inside and {cell_text(outside)} is outside, "
+        f"yet {agree if offered else 'there is no feature to compare'}.",
+    )
+    if needs.twins is not None and (kb.universe.table or kb.universe.grid):
+        yield from element_blocks(kb, kb.universe.listing(needs.twins)[0], 2)
+    yield Paragraph(f"In all, {counted(needs.confused, noun)} have such a twin.")
+
+
+def needs_graph(kb: KnowledgeBase, answers: Sequence[Needs]) -> nx.DiGraph:
+    """Each target above its sets, and these above their features."""
+    import networkx as nx
+
+    graph = nx.DiGraph(noun=kb.universe.noun, narrow="ask for fewer sets with --limit")
+    for needs in answers:
+        root = f"answer: {needs.goal.title}"
+        graph.add_node(root, kind="answer", label=needs.goal.title, count=needs.goal.dataset.count)
+        if needs.twins is not None:
+            graph.nodes[root]["detail"] = "no set of features tells it from the rest"
+        for names in map(_names, needs.sets):
+            graph.add_node(whole := f"set: {names}", kind="formula", label=", ".join(names) or "no feature")
+            graph.add_edge(root, whole, kind="part")
+            for name in names:
+                graph.add_node(f"feature: {name}", kind="feature", label=name)
+                graph.add_edge(whole, f"feature: {name}", kind="reads")
+    return graph
