@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 
 from symbolic_models.base.wording import counted, listed
-from symbolic_models.formula.fold import substitute
 from symbolic_models.formula.nodes import Node
 from symbolic_models.knowledge.english.sentence import to_english
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
@@ -153,7 +152,7 @@ def _table(kb: KnowledgeBase, system: System, answer: Answer, show: Show) -> Tab
 def _redescriptions(kb: KnowledgeBase, system: System, answer: Answer, show: Show) -> Iterator[Block]:
     sides = system.statements[0].children
     for solution in answer.solutions if len(answer.solutions) > 1 else ():
-        models = [substitute(side, solution.models) for side in sides]
+        models = [solution.models[side] for side in sides]
         left, right = map(kb.extension, models)
         shared = counted((left & right).count, kb.universe.noun)
         summary = f"Score {float(solution.score or 0):.3f}: {shared} in both, {(left ^ right).count:,} in one only"

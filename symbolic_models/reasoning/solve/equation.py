@@ -7,7 +7,6 @@ from symbolic_models.base import limits
 from symbolic_models.base.errors import InputError, LimitError
 from symbolic_models.formula.fold import fold, leaves, operands, substitute, walk
 from symbolic_models.formula.nodes import (
-    And,
     Call,
     Iff,
     Implies,
@@ -100,11 +99,6 @@ def _check_parameters(kb: KnowledgeBase, leaf: Node, sought: Mapping[Node, None]
     if any(each.domain is None for each in kb.models[leaf.name].parameters):
         hint = "give each of its parameters a domain, as in `for k in 1..9`"
         raise InputError(f"`{leaf.name}` has no values for `{to_text(first)}` to range over", leaf.span, hint)
-
-
-def holds(statements: Sequence[Statement]) -> Node:
-    """The condition that each element must meet, in `and`, `or`, `xor` and `not` alone."""
-    return plain(join(And, statements))
 
 
 def plain(formula: Node) -> Node:

@@ -11,7 +11,7 @@ from symbolic_models.knowledge.knowledge_base import KnowledgeBase
 from symbolic_models.reasoning.explain.searching import Found, Study, exact
 from symbolic_models.reasoning.solve.answer import Answer, Bound, Request, Solution, Stop
 from symbolic_models.reasoning.solve.domains import formula_values, lie_between, narrowed
-from symbolic_models.reasoning.solve.equation import System, as_models, holds, plain
+from symbolic_models.reasoning.solve.equation import System, as_models, plain
 from symbolic_models.reasoning.solve.vocabulary import Vocabulary, element_at, vocabulary_of
 from symbolic_models.search.alternatives import tied_formulas
 from symbolic_models.search.problem import DEFAULT_WORK, Effort
@@ -22,13 +22,13 @@ _TIES = 200  # that are sought where all formulas of their size are too many to 
 
 def solve_for_one(kb: KnowledgeBase, system: System, request: Request) -> Answer:
     """An element is in the lower bound where leaving it out fails, and in the upper where taking it in holds."""
-    (unknown,), condition = system.sought, as_models(kb, holds(system.statements))
+    (unknown,), condition = system.sought, as_models(kb, join(And, system.statements))
     without, within = (plain(substitute(condition, {unknown: value})) for value in (FALSE, TRUE))
     lower, upper = (Bound(_with_differences(kb, each), kb.extension(each)) for each in (negate(without), within))
     if not lower.dataset <= upper.dataset:
         return Answer((), lower=lower, upper=upper, witness=(lower.dataset - upper.dataset).smallest())
 
-    xor = request.xor or any(isinstance(part, Xor | Iff) for part in walk(as_models(kb, join(And, system.statements))))
+    xor = request.xor or any(isinstance(part, Xor | Iff) for part in walk(condition))
     between = _Between(kb, replace(request, xor=xor), lower, upper)
     try:
         formulas, answer = between.shortest()

@@ -11,7 +11,7 @@ from symbolic_models.base.bits import Words, all_rows, unpack
 from symbolic_models.base.deadline import Deadline, under
 from symbolic_models.base.errors import InputError, LimitError, Undecided
 from symbolic_models.formula.fold import leaves, size, substitute
-from symbolic_models.formula.nodes import And, Call, Iff, Literal, Name, Node, Unknown
+from symbolic_models.formula.nodes import And, Call, Iff, Literal, Name, Node, Unknown, join
 from symbolic_models.knowledge.conditions.choice import Choice
 from symbolic_models.knowledge.conditions.gather import as_floats
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
@@ -21,7 +21,7 @@ from symbolic_models.reasoning.solve.answer import Answer, Request, Solution, St
 from symbolic_models.reasoning.solve.constraints import Symmetry, possible, table_of
 from symbolic_models.reasoning.solve.domains import Domain, extended, fingerprints, formula_values
 from symbolic_models.reasoning.solve.enumeration import Chosen, solutions
-from symbolic_models.reasoning.solve.equation import System, as_models, holds, unknowns_in
+from symbolic_models.reasoning.solve.equation import System, as_models, unknowns_in
 from symbolic_models.reasoning.solve.propagation import Problem, State, Variable, bounds_of
 from symbolic_models.reasoning.solve.ranking import Ranking
 from symbolic_models.reasoning.solve.vocabulary import Vocabulary, vocabulary_of, with_defined_datasets
@@ -46,7 +46,7 @@ def solve_for_several(kb: KnowledgeBase, system: System, request: Request) -> An
         return table_of(formula, system, known, rows.count)
 
     scoring = tuple((table(And(each.children)), table(Iff(*each.children))) for each in system.approximate)
-    start = State({}, {}, table(holds(system.exact)), scoring)
+    start = State({}, {}, table(join(And, system.exact)), scoring)
     if (hopeless := np.bitwise_or.reduce(possible(start.allowed, 0)) ^ all_rows(rows.count)).any():
         return Answer((), witness=rows.dataset(unpack(hopeless, rows.count)).smallest())
 
