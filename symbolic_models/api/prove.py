@@ -13,9 +13,12 @@ from symbolic_models.base.columns import Value
 from symbolic_models.base.errors import Undecided
 from symbolic_models.formula.nodes import Node
 from symbolic_models.reasoning import prove as proving
+from symbolic_models.reasoning.tolerance import tolerance_of, tolerate
 from symbolic_models.views.blocks import Block
 from symbolic_models.views.elements import dimension_names
 from symbolic_models.views.prove import proof_blocks, truth_table_blocks
+
+_EXCEPTIONS_LISTED = 1_000
 
 
 class TruthRow(Record):
@@ -39,6 +42,8 @@ class Verdict(Result):
     counterexample: Any
     values: dict[str, Value | None] | None
     failures: int | None
+    exception_rate: float | None
+    exceptions: list[Any] | None
     notes: list[str]
     table: list[TruthRow] | None
 
@@ -66,16 +71,26 @@ class Verdict(Result):
 
 @verb
 def prove(
-    statement: str | Formula, source: Source = None, *, table: bool = False, **options: Unpack[Options]
+    statement: str | Formula,
+    source: Source = None,
+    *,
+    table: bool = False,
+    tolerance: float | str | None = None,
+    **options: Unpack[Options],
 ) -> Verdict:
     """Prove that a condition, `≡` or `⊆` holds for every element, or find one for which it fails.
 
     `table` adds the truth table. Without a source, the names are free Boolean variables.
+    `tolerance` (0.05 or "5%") allows that share of exceptions: among the elements that satisfy the premise of an
+    implication, or either side of an equivalence, or else among all.
     """
+    allowed = None if tolerance is None else tolerance_of(tolerance)
     question = ask(source, options, statement)
     node = question.parse(statement)
     truth = proving.truth_table(question.kb, node) if table else None
     proof = proving.prove(question.kb, node)
+    if allowed is not None:
+        proof = tolerate(question.kb, proof, allowed)
 
     example, names = proof.counterexample, dimension_names(question.kb)
     headings = [question.show(condition) for condition in truth.conditions] if truth else []
@@ -90,6 +105,8 @@ def prove(
         counterexample=example and ({name: example.values[name] for name in names} or example.element),
         values=dict(example.values) if example else None,
         failures=proof.count,
+        exception_rate=proof.exception_rate,
+        exceptions=None if allowed is None or proof.failures is None else proof.failures.members(_EXCEPTIONS_LISTED),
         notes=list(proof.notes),
         table=[TruthRow(dict(zip(headings, row.values, strict=True)), row.result, row.count) for row in truth.rows]
         if truth

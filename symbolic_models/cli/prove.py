@@ -1,6 +1,6 @@
 """The command `prove`."""
 
-from symbolic_models.cli.options import flag
+from symbolic_models.cli.options import flag, option
 from symbolic_models.cli.verb import Verb
 
 command = Verb(
@@ -16,5 +16,8 @@ command = Verb(
         "'multiple_of(6) === multiple_of(2) and multiple_of(3)' rules/numbers.rules",
         "'(p implies q) iff (not q implies not p)' --table",
     ],
-    options=[flag("--table", "Print the truth table too.")],
+    options=[
+        flag("--table", "Print the truth table too."),
+        option("--tolerance", "SHARE", "Allow this share of exceptions, such as 0.05 or 5%, and list them."),
+    ],
 )

@@ -31,6 +31,7 @@ class Proof:
     notes: tuple[str, ...] = ()
     name: str | None = None  # of a theorem
     gloss: str | None = None
+    exception_rate: float | None = None  # under a tolerance, where a proved statement may have failures
 
     @property
     def count(self) -> int | None:

@@ -9,16 +9,22 @@ from symbolic_models.reasoning.prove import Proof, TruthTable
 from symbolic_models.views.blocks import Block, Code, Paragraph, Table
 from symbolic_models.views.elements import element_blocks
 
+EXCEPTIONS_SHOWN = 20
 _LOGIC = {True: "It holds by logic alone.", False: "That is a fact of this universe, not of logic alone."}
 
 
 def proof_blocks(kb: KnowledgeBase, proof: Proof, show: Callable[[Node], str]) -> Iterator[Block]:
     yield Code(show(proof.statement))
-    lines = [f"{proof.verdict.capitalize()}: {'' if proof.verdict == 'undecided' else 'it '}{proof.scope}."]
+    title = "Holds approximately" if proof.verdict == "proved" and proof.count else proof.verdict.capitalize()
+    lines = [f"{title}: {'' if proof.verdict == 'undecided' else 'it '}{proof.scope}."]
     if proof.verdict == "proved" and proof.by_logic is not None:
         lines.append(_LOGIC[proof.by_logic])
     yield Paragraph(*lines, *(f"{note[0].upper()}{note[1:]}." for note in proof.notes))
-    if proof.counterexample is not None and proof.counterexample.element != ():
+    if proof.exception_rate and proof.failures is not None:
+        more = proof.failures.count > EXCEPTIONS_SHOWN
+        yield Paragraph(f"The first {EXCEPTIONS_SHOWN} exceptions:" if more else "Exceptions:")
+        yield from element_blocks(kb, proof.failures, EXCEPTIONS_SHOWN, kb.features_of(proof.statement))
+    elif proof.counterexample is not None and proof.counterexample.element != ():
         yield from _counterexample_blocks(kb, proof.counterexample, show)
 
 
