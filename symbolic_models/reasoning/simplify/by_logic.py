@@ -18,10 +18,11 @@ from symbolic_models.reasoning.logic import evaluate
 from symbolic_models.reasoning.simplify.decomposition import Decomposition, decomposition, unrelated_groups
 from symbolic_models.reasoning.simplify.diagram import Bdd, Diagram, is_false
 from symbolic_models.reasoning.simplify.normal import junction, normal, shortest_of, variables_of
-from symbolic_models.reasoning.simplify.pruning import Pruner
+from symbolic_models.reasoning.simplify.pruning import Pruner, pruned_by_solver
 from symbolic_models.reasoning.simplify.table import ALWAYS, COLUMNS, VARIABLES, table
 
 _SEARCHED_SIZE = 40  # the search does not climb from a longer formula
+_FEW_VARIABLES = 10
 _DIAGRAM_WORK = 50_000_000  # the nodes of a BDD times the operations on it, in one step
 
 
@@ -96,7 +97,20 @@ class _Shortener:
             least += 1  # a formula that used each variable once would split
         if not self._xor:  # a variable that acts both ways needs a leaf of each sign
             least = max(least, len(variables) + sum(diagram.is_binate(function, index) for index in variables))
+        if size(formula) > least and len(variables) > _FEW_VARIABLES:
+            formula = yield self._with_small_parts_shortened(formula)
         return self._improved(formula, function, least)
+
+    def _with_small_parts_shortened(self, formula: Node) -> Steps[Node]:
+        """A part with few variables gets the methods that are out of reach for the whole."""
+        if len(variables_of(formula)) > _FEW_VARIABLES:
+            assert isinstance(formula, Junction)
+            parts = yield each([self._with_small_parts_shortened(part) for part in formula.operands])
+            return junction(type(formula), parts)
+        search, self._search = self._search, False
+        found = yield self.shortest(formula)
+        self._search = search
+        return shortest_of(formula, found.formula)
 
     def _by_parts(self, formula: Node, split: Decomposition) -> Steps[Shortened]:
         fixed: dict[Node, Node] = {Slot(index): Literal(value) for index, value in split.neutral.items()}
@@ -125,8 +139,8 @@ class _Shortener:
         return Shortened(best, least)
 
     def _pruned(self, formula: Node, function: Bdd) -> Node:
-        if function.node_count() * size(formula) > _DIAGRAM_WORK // 10:
-            return formula
+        if function.node_count() * size(formula) > _DIAGRAM_WORK // 100:
+            return pruned_by_solver(formula, self._xor)
         return normal(Pruner(self._diagram.leaves, is_false, self._xor).pruned(formula, self._diagram.true))
 
     def _piece_by_piece(self, formula: Junction) -> Steps[Shortened]:
@@ -137,5 +151,6 @@ class _Shortener:
         parts = yield each([self.shortest(operand) for operand in formula.operands])
         best = junction(type(formula), [part.formula for part in parts])
         with suppress(Undecided):
+            best = pruned_by_solver(best, self._xor)
             best = regrouped(best)
         return Shortened(best, 0)

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from symbolic_models.base.deadline import check_deadline
 from symbolic_models.formula.nodes import And, Junction, Node, Or, Xor
 from symbolic_models.reasoning.simplify.diagram import Bdd, Diagram
 from symbolic_models.reasoning.simplify.normal import variables_of
@@ -39,7 +38,6 @@ def _blocks(
     for place, index in enumerate(variables):
         stage, merged, kept = stages.pop(), [index], []
         for block, part in parts:
-            check_deadline()
             rest = diagram.given(stage, {each: neutral[each] for each in block})
             if stage == (part ^ rest if parity else part & rest):
                 kept.append((block, part))

@@ -6,13 +6,13 @@ from typing import Any
 
 import oxidd
 
-from symbolic_models.base import limits
+from symbolic_models.base.deadline import check_deadline
 from symbolic_models.formula.nodes import Node, Slot
 from symbolic_models.knowledge.variables import FEW_VARIABLES, deepest_first
 from symbolic_models.reasoning.logic import evaluate
 
 Bdd = Any
-_LEAST_NODES = 1 << 20
+_NODES = 1 << 20  # a larger diagram is slower to work with than the SAT solver that takes over
 
 
 class Diagram:
@@ -22,7 +22,7 @@ class Diagram:
         self.order = list(dict.fromkeys(node.index for node in deepest_first(formulas) if isinstance(node, Slot)))
         few = len(self.order) <= FEW_VARIABLES
         os.environ.setdefault("OXIDD_STACK_SIZE", str(64 << 20))  # or else each manager reserves 1 GiB
-        self.manager = oxidd.bdd.BDDManager(_LEAST_NODES if few else limits.LOGIC_NODES, 1 << (12 if few else 18), 1)
+        self.manager = oxidd.bdd.BDDManager(_NODES, 1 << (12 if few else 20), 1)
         self.true, self.false = self.manager.true(), self.manager.false()
         functions = map(self.manager.var, self.manager.add_vars(len(self.order)))
         self.variables: dict[int, Bdd] = dict(zip(self.order, functions, strict=True))
@@ -40,6 +40,7 @@ class Diagram:
 
     def given(self, function: Bdd, values: Mapping[int, bool]) -> Bdd:
         """The function once these variables have these values."""
+        check_deadline()
         chosen = self.term(2 * index + (not value) for index, value in values.items())
         return function.apply_exists(oxidd.util.BooleanOperator.AND, chosen, self.term(2 * index for index in values))
 

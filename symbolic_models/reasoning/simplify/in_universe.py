@@ -39,6 +39,7 @@ def shortest_in_universe(
     with suppress(Undecided, LimitError):
         pruner = pruner_in(kb, conditions[:own], xor)
         best = normal(pruner.pruned(best, kb.scope))
+        check_deadline()  # the bounds below hold only if that ran to its end
         if size(best):
             least = 1
             best = normal(pruner.pruned(shortest_by_logic(best, xor, search=False).formula, kb.scope))

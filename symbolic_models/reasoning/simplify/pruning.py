@@ -6,15 +6,17 @@ from itertools import accumulate
 from operator import and_, or_, xor
 from typing import Any, NamedTuple
 
-from symbolic_models.base.deadline import check_deadline
+from symbolic_models.base.deadline import current_deadline
 from symbolic_models.base.trampoline import Steps, unwind
 from symbolic_models.formula.fold import fold, size
 from symbolic_models.formula.nodes import FALSE, TRUE, And, Junction, Literal, Node, Not, Or, Slot, Xor
 from symbolic_models.reasoning.logic import evaluate
-from symbolic_models.reasoning.simplify.normal import junction
+from symbolic_models.reasoning.simplify.circuit import Circuit
+from symbolic_models.reasoning.simplify.normal import junction, normal
 from symbolic_models.reasoning.simplify.table import ALWAYS, COLUMNS, VARIABLES, table
 
 _OPERATORS = {And: and_, Or: or_, Xor: xor}
+_SOLVED_SIZE = 2_000  # each leaf takes calls of the solver, and each call visits the whole circuit
 
 
 class _Facts(NamedTuple):
@@ -24,7 +26,7 @@ class _Facts(NamedTuple):
 
 
 class Pruner:
-    """It works on sets of any kind that have `&`, `|`, `^` and `~`: BDDs, or the datasets of a universe.
+    """It works on sets of any kind that have `&`, `|`, `^` and `~`: BDDs, wires, or the datasets of a universe.
 
     With `rewrite=False` it only deletes operands, so that a DNF or a CNF stays one.
     """
@@ -38,9 +40,9 @@ class Pruner:
     def pruned(self, formula: Node, care: Any) -> Node:
         """A formula that is no longer and has the same value throughout `care`.
 
-        One of up to four variables comes back as short as a formula over them can be.
+        One of up to four variables comes back as short as a formula over them can be, unless time runs out.
         """
-        while not isinstance(formula, Literal):
+        while not isinstance(formula, Literal) and not current_deadline().expired:
             self._known.clear()
             shorter = unwind(self._pruned(formula, care))
             if size(shorter) == size(formula):
@@ -51,7 +53,6 @@ class Pruner:
     def _facts(self, formula: Node) -> _Facts:
         def combine(node: Node, below: list[_Facts]) -> _Facts:
             if node not in self._known:
-                check_deadline()
                 if isinstance(node, Slot):
                     self._known[node] = _Facts(self._leaves[node], 1, frozenset([node.index]))
                 elif isinstance(node, Not):
@@ -65,7 +66,6 @@ class Pruner:
         return fold(formula, combine, lambda node: () if node in self._known else node.children)
 
     def _pruned(self, node: Node, care: Any) -> Steps[Node]:
-        check_deadline()
         facts = self._facts(node)
         if self._is_empty(care & facts.value):
             return FALSE
@@ -90,6 +90,8 @@ class Pruner:
         waiting = list(accumulate(order[:-1], lambda where, place: lets_through(parts[place], where), initial=care))
         done = care
         for place in reversed(order):
+            if current_deadline().expired:
+                break
             parts[place] = yield self._pruned(parts[place], waiting.pop() & done)
             done = lets_through(parts[place], done)
         return junction(type(node), parts)
@@ -104,3 +106,11 @@ class Pruner:
             cells = [cell for cell in split if not self._is_empty(cell[1])]
         function = evaluate(node, dict(zip(slots, COLUMNS, strict=False)), -1) & ALWAYS
         return table(self._xor).shortest(function, slots, sum(rows for rows, _ in cells))
+
+
+def pruned_by_solver(formula: Node, xor: bool, rewrite: bool = True) -> Node:
+    """For a formula whose BDD is too large to work with."""
+    if size(formula) > _SOLVED_SIZE:
+        return formula
+    circuit = Circuit(formula)
+    return normal(Pruner(circuit.leaves, circuit.never_holds, xor, rewrite).pruned(formula, circuit.true))

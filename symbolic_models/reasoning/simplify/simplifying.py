@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, replace
 
-from symbolic_models.base import limits
 from symbolic_models.base.deadline import Deadline, check_deadline, current_deadline, under
 from symbolic_models.base.errors import InputError, Undecided
 from symbolic_models.formula.fold import fold, operands, size, walk
@@ -13,8 +12,8 @@ from symbolic_models.formula.nodes import Iff, Name, Node, Not, Slot, Statement,
 from symbolic_models.formula.printing import to_text
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
 from symbolic_models.reasoning.simplify.by_logic import Shortened, shortest_by_logic
+from symbolic_models.reasoning.simplify.circuit import are_equal
 from symbolic_models.reasoning.simplify.diagram import Diagram
-from symbolic_models.reasoning.simplify.equality import are_equal
 from symbolic_models.reasoning.simplify.in_universe import possible, pruner_in, shortest_in_universe
 from symbolic_models.reasoning.simplify.normal import in_order, normal, over_slots, shortest_of
 from symbolic_models.reasoning.simplify.offered import can_evaluate, offered, opposite_comparison
@@ -106,11 +105,8 @@ class _Task:
             message = "a condition of this formula fails without its guard, so the formula cannot be rearranged"
             raise InputError(message, hint="move the guard to --where")
         diagram = Diagram(self.slotted)
-        try:
-            care = diagram.true if self.free else possible(kb, self.own, diagram)
-            found, proved = two_level(diagram, diagram.of(self.slotted), diagram.true if care is None else care, form)
-        except MemoryError:
-            raise Undecided(f"the formula's own BDD outgrew {limits.LOGIC_NODES:,} nodes") from None
+        care = diagram.true if self.free else possible(kb, self.own, diagram)
+        found, proved = two_level(self.slotted, diagram, diagram.true if care is None else care, form)
         if care is None:
             proved = False
             with suppress(Undecided):

@@ -1,19 +1,22 @@
 """The DNF or CNF with the fewest terms, and then the fewest literals."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import reduce
-from itertools import islice
+from functools import cache, reduce
+from itertools import chain, islice, product
 from operator import and_, or_
 
 from symbolic_models.base import limits
 from symbolic_models.base.deadline import check_deadline
 from symbolic_models.base.errors import LimitError, Undecided
 from symbolic_models.base.progress import progress
-from symbolic_models.formula.nodes import And, Node, Or, join
+from symbolic_models.formula.fold import fold
+from symbolic_models.formula.nodes import And, Literal, Node, Not, Or, Slot, Xor, join
 from symbolic_models.reasoning.simplify.covers import Term, by_espresso, cost, irredundant_cover, prime_implicants
 from symbolic_models.reasoning.simplify.diagram import Bdd, Diagram, is_false
-from symbolic_models.reasoning.simplify.normal import literal
+from symbolic_models.reasoning.simplify.normal import literal, negated, normal
+from symbolic_models.reasoning.simplify.pruning import pruned_by_solver
 from symbolic_models.reasoning.simplify.set_cover import minimum_cover
 
 _PRIMES = 30_000
@@ -21,16 +24,60 @@ _POINTS = 4_096  # that one round adds to the covering problem
 _ROUNDS = 8
 
 
-def two_level(diagram: Diagram, function: Bdd, care: Bdd, form: str) -> tuple[Node, bool]:
-    """The form, and whether it is proved minimal. A CNF is the negation of a DNF of the negation."""
+def two_level(formula: Node, diagram: Diagram, care: Bdd, form: str) -> tuple[Node, bool]:
+    """A form that equals the formula throughout `care`, and whether it is proved minimal.
+
+    A CNF is the negation of a DNF of the negation.
+    """
     dual = form == "cnf"
-    function = ~function if dual else function
-    lower, upper = function & care, function | ~care
-    terms = irredundant_cover(diagram, lower, upper, limits.FORM_TERMS)
+    formula = negated(formula) if dual else normal(formula)
+    try:
+        function = diagram.of(formula)
+        terms, proved = _by_diagram(diagram, function & care, function | ~care)
+    except (MemoryError, Undecided):
+        terms, proved = None, False
+    if not proved and (plain := _multiplied_out(formula)) is not None:
+        plain = _multiplied_out(pruned_by_solver(_written(plain), xor=False, rewrite=False))
+        terms = min((each for each in (terms, plain) if each is not None), key=cost, default=None)
     if terms is None:
+        check_deadline()
         parts, other = ("clauses", "dnf") if dual else ("terms", "cnf")
         message = f"no {form.upper()} was found within the limit of {limits.FORM_TERMS:,} {parts}"
         raise LimitError(message, hint=f"leave out --form, or try --form {other}")
+    return _written(terms, dual), proved
+
+
+def _written(terms: Sequence[Term], dual: bool = False) -> Node:
+    outer, inner = (And, Or) if dual else (Or, And)
+    ordered, leaf = sorted(sorted(code ^ dual for code in term) for term in terms), cache(literal)
+    return join(outer, [join(inner, map(leaf, term)) for term in ordered])
+
+
+def _multiplied_out(formula: Node) -> list[Term] | None:
+    """The terms that the distributive law gives, or None where it has a `xor` or they are too many."""
+
+    def combine(node: Node, below: list[list[Term] | None]) -> list[Term] | None:
+        match node:
+            case Slot(index):
+                return [frozenset([2 * index])]
+            case Not(Slot(index)):
+                return [frozenset([2 * index + 1])]
+            case Literal(value):
+                return [frozenset()] if value else []
+        parts = [part for part in below if part is not None]
+        count = (sum if isinstance(node, Or) else math.prod)(map(len, parts))
+        if isinstance(node, Xor) or len(parts) < len(below) or count > limits.FORM_TERMS:
+            return None
+        terms = chain(*parts) if isinstance(node, Or) else (frozenset[int]().union(*each) for each in product(*parts))
+        return [term for term in dict.fromkeys(terms) if not any(code ^ 1 in term for code in term)]
+
+    return fold(formula, combine)
+
+
+def _by_diagram(diagram: Diagram, lower: Bdd, upper: Bdd) -> tuple[list[Term] | None, bool]:
+    terms = irredundant_cover(diagram, lower, upper, limits.FORM_TERMS)
+    if terms is None:
+        return None, False
     codes = frozenset[int]().union(*terms)
     # Where no variable has both signs, every prime implicant is essential.
     proved = not terms or (lower == upper and not any(code ^ 1 in codes for code in codes))
@@ -42,10 +89,7 @@ def two_level(diagram: Diagram, function: Bdd, care: Bdd, form: str) -> tuple[No
         if not proved:
             check_deadline()
             terms = by_espresso(terms)
-    outer, inner = (And, Or) if dual else (Or, And)
-    literals = {code: literal(code) for index in diagram.order for code in (2 * index, 2 * index + 1)}
-    ordered = sorted(sorted(code ^ dual for code in term) for term in terms)
-    return join(outer, [join(inner, map(literals.__getitem__, term)) for term in ordered]), proved
+    return terms, proved
 
 
 def _minimum(diagram: Diagram, lower: Bdd, upper: Bdd) -> tuple[list[Term] | None, bool]:

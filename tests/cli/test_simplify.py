@@ -1,0 +1,107 @@
+"""`simplify` as users call it."""
+
+import json
+from pathlib import Path
+
+import polars as pl
+import pytest
+
+import symbolic_models as sm
+
+SIXTY = " or ".join(f"x{i}" for i in range(60))
+
+
+@pytest.mark.parametrize(
+    ("formula", "shortest"),
+    [
+        ("q xor p xor r xor p", "q xor r"),
+        ("q&p&r | q&~p | q&~r", "q"),
+        ("p&r | p&s | q&r | q&s", "(p or q) and (r or s)"),
+        ("p and not p", "false"),
+        ("p and true", "p"),
+        ("not (not p and not q)", "p or q"),
+        ("p implies q", "p implies q"),
+        (SIXTY, SIXTY),
+        (f"{SIXTY} or x3 and x7", SIXTY),
+        ("x > 3 and x > 5", "x > 5"),
+        ("x > 3 or x == 3", "x >= 3"),
+        ("x > 3 and x < 4", "3 < x < 4"),
+        ("x > 3 or x <= 3", "true"),
+        ('c == "a" and c != "b"', 'c == "a"'),
+        ('c == "a" or c == "b"', 'c in {"a", "b"}'),
+    ],
+)
+def test_known_answers(formula, shortest):
+    found = sm.simplify(formula)
+    assert (found.formula, found.minimal) == (shortest, True)
+    assert sm.simplify(shortest).formula == shortest
+
+
+def test_xor_comes_on_request():
+    assert sm.simplify("p&~q | ~p&q").size == 4
+    assert sm.simplify("p&~q | ~p&q", xor=True).formula == "p xor q"
+
+
+def test_it_uses_what_the_rows_rule_out():
+    days = pl.DataFrame({"damp": [True, False, False], "wet": [True, True, False], "rain": [True, False, False]})
+    assert sm.simplify("wet and rain", days).formula == "rain"
+    assert sm.simplify("wet and rain", where="rain implies wet").formula == "rain"
+
+
+def test_missing_cells_keep_comparisons_apart():
+    rows = pl.DataFrame({"x": [1, 5, None]})
+    assert sm.simplify("not x > 3", rows).formula == "not (x > 3)"
+    assert sm.simplify("x > 3 or x <= 3", rows).formula == "x is not missing"
+
+
+def test_a_set_family_offers_its_other_sets():
+    sets = {"a": {1, 2, 3}, "b": {2, 3, 4}, "c": {5}, "both": {2, 3}, "d": {6}}
+    assert sm.simplify("a and b or c", sets, sets=True).formula == "c ∪ both"
+
+
+def test_a_guard_stays_before_what_it_guards():
+    text = "n != 0 and 6 % n == 0"
+    assert sm.simplify(text, "universe n in 0..9\n").formula == text
+
+
+def test_sympy_and_pyeda_expressions_are_accepted():
+    import sympy
+    from pyeda.boolalg.expr import expr
+
+    p, q, x = sympy.symbols("p q x")
+    assert sm.simplify((p & q) | (p & ~q)).formula.to_sympy() == p
+    assert sm.simplify((x > 3) & (x > 5)).formula == "x > 5"
+    assert sm.simplify(expr("a & b | a & ~b")).formula == "a"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["x > y and x > 3"], "only be compared with a number"),
+        (["x > 3 and x"], "both as a number and as a condition"),
+        (["x > 9007199254740992 and x > 9007199254740993"], "too close"),
+        (["p", "--form", "dnf", "--xor"], "no xor"),
+        (["p", "--key", "id"], "there is no source"),
+        ([" xor ".join(f"x{i}" for i in range(50)), "--form", "cnf"], "20,000 clauses"),
+    ],
+)
+def test_refusals_name_their_cause(cli, arguments, cause):
+    status, _, err = cli("simplify", *arguments)
+    assert status == 2
+    assert cause in err
+
+
+def test_json_formats_and_the_graph(cli, scratch):
+    _, out, _ = cli(
+        "simplify", "multiple_of(2) and multiple_of(7)", "rules/numbers.rules", "--json", "--graph", "g.mmd"
+    )
+    wanted = {"formula": "multiple_of(14)", "text": "n is a multiple of 14", "size": 1, "minimal": True}
+    assert wanted.items() <= json.loads(out).items()
+    assert "multiple_of" in Path("g.mmd").read_text()
+    assert cli("simplify", "x > 3 and x > 5", "--format", "sql").out == '"x" > 5\n'
+    assert not any("count" in facts for facts in sm.simplify("x > 3 and p").graph.nodes.values())
+
+
+def test_run_answers_a_simplify_query():
+    (found,) = sm.run("universe n in 1..9\nsimplify n > 3 and n > 5")
+    assert found.formula == "n > 5"
