@@ -17,7 +17,7 @@ from symbolic_models.knowledge import loading
 from symbolic_models.knowledge.ground import listed_universe
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
 from symbolic_models.knowledge.rule_files import read_options
-from symbolic_models.language.declarations import SetsUniverse, TableRelation, TableUniverse
+from symbolic_models.language.declarations import ReadsTable, SetsUniverse, TableUniverse
 from symbolic_models.readers.options import ReadOptions
 from symbolic_models.readers.source import original_rows
 from symbolic_models.readers.text import suffix_of
@@ -71,7 +71,7 @@ def input_files(kb: KnowledgeBase) -> list[str | Path]:
     """Each file that a knowledge base was read from: the rules, what they include, and their data."""
     files: list[str | Path] = [kb.path] if kb.path else []
     for each in (kb.ground.declaration, *kb.declarations):
-        if isinstance(each, TableUniverse | SetsUniverse | TableRelation):
+        if isinstance(each, TableUniverse | SetsUniverse | ReadsTable):
             files += [each.file.path, *(str(value) for name, value in each.file.options if name == "background")]
         if each is not None and each.span is not None:
             files.append(each.span.source.name)

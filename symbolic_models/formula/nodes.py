@@ -17,7 +17,7 @@ if typing.TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-    from symbolic_models.base.columns import Value
+    from symbolic_models.base.columns import Column, Value
 
 _T = typing.TypeVar("_T")
 
@@ -176,6 +176,28 @@ class Arithmetic(Node):
     operator: str  # + - * / // % **
     left: Node
     right: Node
+
+
+@dataclass(frozen=True, eq=False)
+class References:
+    """Reference rows: the scaled coordinates of each, and the value that each gives."""
+
+    points: NDArray[np.float64]
+    values: Column
+
+
+@_node
+class Nearest(Node):
+    """The `column` of the nearest row in the table of `feature`, whose whole body this is.
+
+    It is missing where a coordinate is, or no row is `within` the distance. Only a core formula has `references`.
+    """
+
+    feature: str
+    column: str
+    coordinates: tuple[Node, ...]
+    within: float | None = None
+    references: References | None = None
 
 
 # Conditions

@@ -190,6 +190,9 @@ class Notation:
                 return Printed(self.name(f"condition {index}"))
             case n.Call(name) | n.Related(n.Pairs(name)):
                 return self._call(name, below)
+            case n.Nearest(_, column, _, within):
+                radius = [] if within is None else [Printed(f"{self.name('within')}={self.literal(within)}")]
+                return self._call("nearest", [Printed(self.name(column)), *below, *radius])
             case n.Index():
                 return Printed(self.at_least(Level.ATOM, below[0]) + self.enclose(below[1:], "[]"))
             case n.Attribute(_, name):

@@ -20,6 +20,7 @@ _OTHER_ROWS = "it reads other rows"
 _REASONS: dict[type, str] = {
     n.At: _OTHER_ROWS,
     n.Related: _OTHER_ROWS,
+    n.Nearest: "it looks for the nearest of some reference rows",
     n.Reachable: "it follows a path",
     n.Index: "it reads the cells of a grid",
     n.Self: "it names elements, and not the values of a column",

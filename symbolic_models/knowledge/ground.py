@@ -12,8 +12,9 @@ import numpy as np
 from symbolic_models.base.columns import SetFamily, Table, Value
 from symbolic_models.base.errors import InputError, did_you_mean
 from symbolic_models.base.wording import counted, listed
-from symbolic_models.formula.nodes import Listing, Member, Node, Pairs, Related, Self
+from symbolic_models.formula.nodes import Listing, Member, Nearest, Node, Pairs, References, Related, Self
 from symbolic_models.formula.printing import to_text
+from symbolic_models.knowledge.references import references_of
 from symbolic_models.language.check_vocabulary import constant, spelled
 from symbolic_models.language.declarations import Declaration
 from symbolic_models.universe.choose import family_universe, product_universe, table_universe
@@ -32,9 +33,10 @@ class Ground:
     dimensions: Dimensions | None = None  # of a product
     engine: str | None = None
     free: bool = False  # nothing declared a universe, so it is all the values of some Boolean variables
-    links: Mapping[str, Table] = field(default_factory=dict)  # the two columns of each relation read from a table
+    links: Mapping[str, Table] = field(default_factory=dict)  # the table of each relation or feature that reads one
     transferred: bool = False  # the definitions were written for other rows
     _pairs: dict[str, Pairs] = field(default_factory=dict, init=False)
+    _references: dict[Nearest, References] = field(default_factory=dict, init=False)
 
     @property
     def family(self) -> SetFamily | None:
@@ -79,6 +81,11 @@ class Ground:
             return Related(Pairs("listing", positions, positions), Self(), Self(), span=listing.span)
         elements = Listing(tuple(map(spelled, dataset.members())), span=listing.span)
         return Member(Self(), elements, span=listing.span)
+
+    def references(self, node: Nearest) -> References:
+        if node not in self._references:
+            self._references.setdefault(node, references_of(node, self.links[node.feature]))
+        return self._references[node]
 
     def pairs(self, name: str) -> Pairs:
         if name not in self._pairs:

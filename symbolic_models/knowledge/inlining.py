@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from symbolic_models.base import limits
@@ -113,6 +113,11 @@ class _Scope:
                 return _at(self.subject, Core(self.inliner.ground.own_elements(node), _ITSELF), node)
             case Listing() | Range():
                 return (yield self.member(self.subject, node))
+            case nodes.Nearest():
+                if self.subject != SELF:
+                    return _at(self.subject, (yield self.within({}, SELF).core(node)), node)
+                bound = replace(node, references=self.inliner.ground.references(node))
+                return _built(bound, (yield self.cores(node.children)))
             case nodes.Quantifier():
                 return (yield self.quantifier(node))
             case nodes.Reachable():

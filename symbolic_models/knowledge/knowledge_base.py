@@ -252,9 +252,12 @@ class KnowledgeBase:
         node = self.parse(statement) if isinstance(statement, str) else statement
         return self.with_declarations([Theorem(name, node, gloss)])
 
-    def with_declarations(self, declarations: Sequence[Declaration]) -> KnowledgeBase:
-        """Add many definitions, theorems and queries in one step."""
-        return self._grown(self.ground, declarations)
+    def with_declarations(
+        self, declarations: Sequence[Declaration], tables: Mapping[str, Table] | None = None
+    ) -> KnowledgeBase:
+        """Add many definitions, theorems and queries in one step. `tables` has those that they read, by their names."""
+        ground = replace(self.ground, links={**tables, **self.ground.links}) if tables else self.ground
+        return self._grown(ground, declarations)
 
     def with_elements(self, rows: Any) -> KnowledgeBase:
         """Add rows to a table (a frame, a file or a list of dicts), values to a range, or members to named sets."""

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -97,10 +98,11 @@ def _build(gathered: rule_files.Gathered, name: str, engine: str | None) -> Know
     assert ground is not None
 
     links: dict[str, Table] = {}
+    table_in = cache(lambda file: read_table(file.path, rule_files.read_options(file)))  # many features may share one
     for place, each in enumerate(declarations):
-        if isinstance(each, d.TableRelation):
+        if isinstance(each, d.ReadsTable):
             try:
-                links.setdefault(each.name, read_table(each.file.path, rule_files.read_options(each.file)))
+                links.setdefault(each.name, table_in(each.file))
             except InputError as error:
                 errors.append(rule_files.located(error, each))
                 declarations[place] = d.Broken(each.name)

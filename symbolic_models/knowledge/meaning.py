@@ -10,7 +10,7 @@ from symbolic_models.base.errors import InputError, LimitError, raise_any
 from symbolic_models.base.positions import SourceText, Span
 from symbolic_models.base.trampoline import unwind
 from symbolic_models.formula.fold import leaves
-from symbolic_models.formula.nodes import Listing, Name, Node
+from symbolic_models.formula.nodes import Listing, Name, Nearest, Node
 from symbolic_models.knowledge import families
 from symbolic_models.knowledge.ground import Ground
 from symbolic_models.knowledge.inlining import Inliner
@@ -24,6 +24,7 @@ from symbolic_models.language.declarations import (
     Declaration,
     Definition,
     ModelDefinition,
+    NearestFeature,
     TableRelation,
 )
 from symbolic_models.language.parser import parse_formula
@@ -57,6 +58,7 @@ class Meaning:
             grid=universe.grid,
             feature_noun=_feature_noun(ground),
             broken=frozenset(broken),
+            looked_up=dict(_looked_up(ground, declarations)),
         )
         sound = (
             {key: found for key, found in earlier.checker.known.copy().items() if not found.faults} if earlier else {}
@@ -90,6 +92,8 @@ class Meaning:
         try:
             if isinstance(declaration, TableRelation):
                 self.ground.pairs(declaration.name)
+            elif isinstance(declaration, NearestFeature) and isinstance(declaration.body, Nearest):
+                self.ground.references(declaration.body)
             elif isinstance(declaration, ModelDefinition) and self._can_expand(declaration):
                 families.choices(declaration, self.inliner, self.ground.universe)
         except InputError as error:
@@ -147,6 +151,13 @@ class Meaning:
     def _raise(self, errors: Sequence[InputError]) -> None:
         if errors:
             raise_any(with_backtick_hints(errors, self.vocabulary.names()))
+
+
+def _looked_up(ground: Ground, declarations: Sequence[Declaration]) -> Iterator[tuple[str, Kind]]:
+    for each in declarations:
+        if isinstance(each, NearestFeature) and isinstance(each.body, Nearest) and each.name in ground.links:
+            column = ground.links[each.name].columns.get(each.body.column)
+            yield from () if column is None else [(each.name, column.kind)]
 
 
 def _feature_noun(ground: Ground) -> str:

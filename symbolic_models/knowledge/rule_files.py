@@ -13,6 +13,8 @@ from symbolic_models.language.declarations import (
     Declaration,
     FileReference,
     Include,
+    NearestFeature,
+    ReadsTable,
     SetsUniverse,
     TableRelation,
     TableUniverse,
@@ -22,7 +24,7 @@ from symbolic_models.readers.options import ReadOptions
 from symbolic_models.readers.text import read_text
 
 READ_OPTIONS = tuple(each.name for each in fields(ReadOptions))
-_OWN_OPTIONS = {TableUniverse: ("key",), SetsUniverse: ("background",), TableRelation: ()}
+_OWN_OPTIONS = {TableUniverse: ("key",), SetsUniverse: ("background",), TableRelation: (), NearestFeature: ()}
 
 
 @dataclass
@@ -71,7 +73,7 @@ def gather(text: str, name: str, folder: Path, path: Path | None = None) -> Gath
         except InputError as error:
             assert declaration is not None
             gathered.errors.append(located(error, declaration))
-            gathered.declarations.append(Broken(declaration.name if isinstance(declaration, TableRelation) else ""))
+            gathered.declarations.append(Broken(declaration.name if isinstance(declaration, ReadsTable) else ""))
     return gathered
 
 
@@ -101,7 +103,7 @@ def with_paths(file: FileReference, change: Callable[[str], str]) -> FileReferen
 
 
 def _anchored(declaration: Declaration, folder: Path) -> Declaration:
-    if not isinstance(declaration, TableUniverse | SetsUniverse | TableRelation):
+    if not isinstance(declaration, TableUniverse | SetsUniverse | ReadsTable):
         return declaration
     allowed = (*_OWN_OPTIONS[type(declaration)], *READ_OPTIONS)
     for name, _ in declaration.file.options:

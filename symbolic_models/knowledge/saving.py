@@ -4,6 +4,7 @@ import os
 import unicodedata
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from symbolic_models.base.errors import InputError
@@ -30,9 +31,10 @@ def save(kb: KnowledgeBase, path: PathLike) -> None:
     """
     target = _rule_file(path)
     declarations = [*_universe(kb.ground, target)]
+    written = cache(lambda table: write_rows(table, target))
     for each in kb.declarations:
-        if isinstance(each, d.TableRelation) and not each.file.path:
-            each = replace(each, file=write_rows(kb.ground.links[each.name], target))
+        if isinstance(each, d.ReadsTable) and not each.file.path:
+            each = replace(each, file=written(kb.ground.links[each.name]))
         elif isinstance(each, d.Theorem) and kb.condition is not None:
             each = replace(each, statement=Implies(kb.condition, as_condition(each.statement)))
         declarations.append(each)
@@ -94,6 +96,6 @@ def _seen_from(folder: Path, declaration: d.Declaration) -> d.Declaration:
         except ValueError:  # on another drive
             return path
 
-    if isinstance(declaration, d.TableUniverse | d.SetsUniverse | d.TableRelation):
+    if isinstance(declaration, d.TableUniverse | d.SetsUniverse | d.ReadsTable):
         return replace(declaration, file=with_paths(declaration.file, relative))
     return declaration

@@ -7,6 +7,7 @@ from symbolic_models.base.errors import InputError, did_you_mean
 from symbolic_models.formula import nodes as n
 from symbolic_models.language import declarations as d
 from symbolic_models.language.expressions import ExpressionBuilder, Parts, bindings_among, named_argument
+from symbolic_models.language.nearest import EXAMPLE, names_a_table, nearest_of
 from symbolic_models.language.tokens import Token
 
 
@@ -47,6 +48,13 @@ class Builder(ExpressionBuilder):
             if variables:
                 raise InputError("a relation that is read from a table takes no parameters", variables[0].span)
             return d.TableRelation(name.value, _file(body), gloss, span=name.span)
+        if names_a_table(body):
+            if keyword.value != "feature" or variables:
+                raise InputError("`nearest` is the whole body of a feature without parameters", body.span, EXAMPLE)
+            table, nearest = nearest_of(name.value, body)
+            return d.NearestFeature(
+                name.value, nearest, _parameters(name, (), parts), gloss, _file(table), span=name.span
+            )
         if keyword.value == "model" and isinstance(body, n.Literal) and isinstance(body.value, str):
             raise InputError(f"`{name.value}` has a gloss but no condition", body.span, "write it on the next line")
         parameters = _parameters(name, variables, parts)

@@ -27,6 +27,7 @@ from symbolic_models.language.check_vocabulary import (
     sort_of,
 )
 from symbolic_models.language.declarations import Definition, FeatureDefinition, RelationDefinition, TableRelation
+from symbolic_models.language.nearest import EXAMPLE, names_a_table
 
 
 @dataclass
@@ -105,6 +106,8 @@ class _Scope:
                 return self.variables[name]
             case Call(name) if name in nodes.FUNCTIONS:
                 return (yield self.function(node))
+            case Call() if names_a_table(node):
+                return self.fail(node, "`nearest` is the whole body of a feature, in a rule file", EXAMPLE)
             case Name(name) | Call(name):
                 return (yield self.use(node, name, node.children))
             case nodes.Self():
@@ -119,6 +122,10 @@ class _Scope:
             case nodes.Negative() | nodes.Arithmetic():
                 sort = yield self.numbers(node.children)
                 return Sort.REAL if isinstance(node, nodes.Arithmetic) and node.operator == "/" else sort
+            case nodes.Nearest(feature):
+                yield self.numbers(node.children)
+                kind = self.vocabulary.looked_up.get(feature)
+                return Sort.ANY if kind is None else SORT_OF_KIND[kind]
             case nodes.Quantifier():
                 return (yield self.quantifier(node))
         yield self.test(node)

@@ -1,7 +1,7 @@
 """What the checker is told about a knowledge base: its names, and the sorts of their values."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
@@ -80,6 +80,7 @@ class Vocabulary:
     grid: tuple[str, int, int] | None = None
     feature_noun: str = "feature"  # or column, set or variable
     broken: frozenset[str] = frozenset()  # declared with a mistake that has been reported
+    looked_up: Mapping[str, Kind] = field(default_factory=dict)  # what each `nearest` feature gives
 
     def is_grid(self, name: str) -> bool:
         return self.grid is not None and self.grid[0] == name

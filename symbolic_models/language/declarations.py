@@ -73,6 +73,13 @@ class FeatureDefinition(Definition):
 
 
 @dataclass(frozen=True)
+class NearestFeature(FeatureDefinition):
+    """`feature kind = nearest(table("known.csv").kind, height / 2.5)`. Its body is a `Nearest`."""
+
+    file: FileReference = FileReference("")
+
+
+@dataclass(frozen=True)
 class ModelDefinition(Definition):
     """Where every parameter has a domain, this is a family with one model for each choice of values."""
 
@@ -120,6 +127,9 @@ class Broken(Declaration):
 
     name: str
 
+
+ReadsTable = TableRelation | NearestFeature
+"""The definitions that have a table of their own. One whose path is empty has not been saved yet."""
 
 DEFINITIONS: dict[str, type[Definition]] = {
     "feature": FeatureDefinition,

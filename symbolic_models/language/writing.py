@@ -54,7 +54,26 @@ def _definition(definition: d.Definition) -> str:
     if domains := _domains(definition.parameters):
         head += f" for {domains}"
     separator = ":" if domains or keyword in ("model", "relation") else " ="
-    return _with_body(head, separator, definition.gloss, _lines(definition.body))
+    lines = _nearest(definition) if isinstance(definition, d.NearestFeature) else _lines(definition.body)
+    return _with_body(head, separator, definition.gloss, lines)
+
+
+def _nearest(feature: d.NearestFeature) -> list[str]:
+    body = feature.body
+    assert isinstance(body, n.Nearest)
+    radius = [] if body.within is None else [f"within={literal_text(body.within)}"]
+    arguments = [f"{_file('table', feature.file)}.{quote_name(body.column)}", *map(to_text, body.coordinates), *radius]
+    text = f"nearest({', '.join(arguments)})"
+    return [text] if len(text) <= _WIDTH else ["nearest(", *_filled(arguments[:1]), *_filled(arguments[1:]), ")"]
+
+
+def _filled(items: Iterable[str]) -> list[str]:
+    rows = [_INDENT]
+    for item in items:
+        if len(rows[-1]) + len(item) > _WIDTH and rows[-1] != _INDENT:
+            rows.append(_INDENT)
+        rows[-1] += item + ", "
+    return [row.rstrip() for row in rows]
 
 
 def _with_body(head: str, separator: str, gloss: str | None, lines: list[str]) -> str:
@@ -71,12 +90,7 @@ def _lines(body: n.Node) -> list[str]:
     if len(text) <= _WIDTH:
         return [text]
     if isinstance(body, n.Listing):
-        rows = [_INDENT]
-        for item in map(to_text, body.items):
-            if len(rows[-1]) + len(item) > _WIDTH and rows[-1] != _INDENT:
-                rows.append(_INDENT)
-            rows[-1] += item + ", "
-        return ["{", *(row.rstrip() for row in rows), "}"]
+        return ["{", *_filled(map(to_text, body.items)), "}"]
     # A string alone on the first line would be taken for a gloss.
     if isinstance(body, n.Junction) and not is_chain(body) and not isinstance(body.operands[0], n.Literal):
         first, *rest = (Notation().write(operand, Level.NEGATION) for operand in body.operands)

@@ -17,6 +17,7 @@ from symbolic_models.universe import joins, quantifiers, reachability, vectors
 from symbolic_models.universe.elimination import Paths
 from symbolic_models.universe.faults import merged, within
 from symbolic_models.universe.lowered import SELF, Edge, Graph, OneOf, Path, Scopes, When
+from symbolic_models.universe.neighbours import is_within, nearest_row
 from symbolic_models.universe.vector_arithmetic import calculate
 from symbolic_models.universe.vectors import Selection, Vector, spread, truth
 
@@ -67,6 +68,14 @@ class Evaluation:
         self.indexes[node, variable] = known
         return known
 
+    def nearest(self, node: n.Nearest) -> Vector:
+        """The search is made once for all elements, since many models read one such feature."""
+        if (known := self.indexes.get(node) or self.memory.get(node)) is None:
+            coordinates = [self.everywhere(each) for each in node.coordinates]
+            self.memory.keep(node, known := _nearest_values(node, coordinates, self.space.size))
+        self.indexes[node] = known
+        return known
+
     def once(self, node: Node) -> Vector:
         """The value of a binder that depends on nothing."""
         if node not in self.indexes:
@@ -98,7 +107,7 @@ class Frame:
 
     def evaluate(self, root: Node) -> Vector:
         def children(node: Node) -> Sequence[Node]:
-            if isinstance(node, _BINDERS) or self._is_inherited(node):
+            if isinstance(node, (*_BINDERS, n.Nearest)) or self._is_inherited(node):
                 return ()
             return (node.element,) if isinstance(node, n.At) else node.children
 
@@ -135,6 +144,9 @@ class Frame:
             case n.Name(name):
                 assert isinstance(self.values, slice)
                 return self.run.space.read(name, self.values)
+            case n.Nearest():
+                assert isinstance(self.values, slice)
+                return self.run.nearest(node).take(self.values)
             case n.Compare("==", _, n.Literal(str(spelling))):
                 return vectors.spelled(below[0], spelling)
             case n.Compare("==", _, n.Literal(True)) if below[0].kind is Kind.BOOLEAN and below[0].missing is None:
@@ -176,6 +188,25 @@ class Frame:
             rows = self.values if isinstance(self.values, slice) else spread(self.values.values, self.size)
             return self.run.everywhere(node, self.variable).take(rows)
         return self.bind(node)
+
+
+def _nearest_values(node: n.Nearest, coordinates: Sequence[Vector], size: int) -> Vector:
+    assert node.references is not None
+    queries = np.column_stack([spread(each.values, size) for each in coordinates]).astype(np.float64, copy=False)
+    found = np.isfinite(queries).all(axis=1)
+    if (gaps := vectors.either(*(each.missing for each in coordinates))) is not None:
+        found &= ~gaps
+    rows, distances = np.zeros(size, np.intp), np.zeros(size)
+    rows[found], distances[found] = nearest_row(node.references.points, queries[found])
+    if node.within is not None:
+        found &= is_within(distances, node.within)
+    column = node.references.values.take(rows)
+    if column.kind is Kind.TEXT:  # a missing text keeps its spelling, so it must not have that of a row
+        labels = column.labels if "" in column.labels else (*column.labels, "")
+        column = replace(column, values=np.where(found, column.values, np.int64(labels.index(""))), labels=labels)
+    missing = vectors.either(column.missing, None if found.all() else ~found)
+    faults = merged(each.faults for each in coordinates)
+    return replace(vectors.from_column(replace(column, missing=missing)), faults=faults)
 
 
 def _look_up(everywhere: Vector, element: Vector) -> Vector:

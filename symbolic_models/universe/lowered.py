@@ -1,8 +1,8 @@
 """The small language that both engines evaluate, and what they ask about its formulas.
 
 Lowering leaves `Literal`, `Name`, `Arithmetic`, `Call`, `Compare`, `Missing`, `Not`, `And`, `Or`, `Xor`, `At`,
-`Related`, `Reachable` over the universe, and the nodes below. A `Quantifier` is `any` (of its condition) or `sum`,
-over a range or the universe. An element is `Self`, a `Variable`, or a `Tuple` of the parts to look it up by.
+`Related`, `Nearest`, `Reachable` over the universe, and the nodes below. A `Quantifier` is `any` (of its condition)
+or `sum`, over a range or the universe. An element is `Self`, a `Variable`, or a `Tuple` of the parts to look it up by.
 """
 
 from dataclasses import dataclass
@@ -15,6 +15,7 @@ from symbolic_models.formula.nodes import (
     And,
     At,
     Name,
+    Nearest,
     Node,
     Not,
     Or,
@@ -92,7 +93,7 @@ class Scopes:
         match node:
             case Variable(name):
                 free = [frozenset([name])]
-            case Name() | Self():
+            case Name() | Self() | Nearest():
                 free = [frozenset([SELF])]
             case Quantifier(variable=variable):
                 free[1:] = [names - {variable} for names in free[1:]]

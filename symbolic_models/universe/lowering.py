@@ -127,6 +127,8 @@ class _Lowering(Terms):
                 return isinstance(operand, Node) and self.make(n.Missing(operand))
             case n.At(element):
                 return self.at(self.element(below[0], element), self.single(below[1], node))
+            case n.Nearest():
+                return self._nearest(node, below)
             case n.Related(pairs, left, right):
                 return self.make(n.Related(pairs, self.element(below[0], left), self.element(below[1], right)))
             case n.Quantifier():
@@ -136,6 +138,12 @@ class _Lowering(Terms):
             case n.Reachable():
                 return self._reachable(node, *below)
         raise InputError("this has no value for an element", node.span)
+
+    def _nearest(self, node: n.Nearest, coordinates: list[Term]) -> Term:
+        assert node.references is not None
+        numbers = [self.node(self.number(each, node)) for each in coordinates]
+        found = self.make(node.with_children(numbers), kind := node.references.values.kind)
+        return self.comparison("==", found, True, node) if kind is Kind.BOOLEAN else found  # missing is not true
 
     def _cells(self, source: Node) -> Mapping[tuple[int, int], str]:
         if not isinstance(self.space, Grids):

@@ -149,6 +149,8 @@ class Scope:
             case n.At(_, body):
                 run.scopes.depth(node)  # refuses a chain that is too deep to recurse on
                 return self._look_up(body, below[0])
+            case n.Nearest():
+                raise LimitError("`nearest` needs a universe that can be listed", node.span)
             case n.Related():
                 raise LimitError("a relation from a table needs a universe that can be listed", node.span)
         if self.parent is not None:

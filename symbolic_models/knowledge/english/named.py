@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from symbolic_models.base.columns import Kind
 from symbolic_models.formula.fold import walk
-from symbolic_models.formula.nodes import Attribute, Call, Name, Quantifier
+from symbolic_models.formula.nodes import Attribute, Call, Name, Nearest, Quantifier
 from symbolic_models.knowledge.english.clauses import Claim, Part, Phrase, being
 from symbolic_models.knowledge.english.grouping import phrase
 from symbolic_models.knowledge.english.lexicon import filled, lexicon_of, tells_apart
@@ -154,7 +154,7 @@ def _gaps(kb: KnowledgeBase, name: str) -> Gaps:
     used = kb.names_in(Name(name))
     bodies = [declared.body for each in used if isinstance(declared := kb.definitions.get(each), Definition)]
     is_partial = any(
-        isinstance(node, Attribute) or (isinstance(node, Call) and node.name in ("sqrt", "log"))
+        isinstance(node, Attribute | Nearest) or (isinstance(node, Call) and node.name in ("sqrt", "log"))
         for each in (body, *bodies)
         for node in walk(each)
     )

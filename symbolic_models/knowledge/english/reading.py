@@ -89,6 +89,10 @@ def _from_terms(kb: KnowledgeBase, node: n.Node, below: list[Term]) -> Said:
             return terms.negative(below[0])
         case n.Arithmetic(operator):
             return terms.arithmetic(operator, *below)
+        case n.Nearest(_, column, _, within):
+            reach = "" if within is None else f" within {terms.literal(within).text}"
+            text = f"the {name_words(column)} of the nearest reference row{reach} in {terms.tupled(below).text}"
+            return Term(text, terms.Gaps.UNKNOWN, operator="of")
         case n.Missing():
             return terms.absence(below[0])
         case n.Attribute(base, name):
