@@ -41,3 +41,6 @@ LISTED_CONCEPTS = 20_000  # of one lattice; any number is counted
 GENERATED = 1_000_000  # extensions that `generate` holds at once
 FEATURE_VALUES = 256  # of a defined feature that `features` compares in an unlisted universe
 NETWORK_MODELS = 1_000  # whose shared elements a report counts
+DENSITY_DATASETS = 200  # known datasets whose regions are compared
+DENSITY_CENTRES = 2_000  # of the kernels of one dataset; more are sampled
+DENSITY_PROBES = 100_000  # that stand for all the regions
