@@ -13,7 +13,7 @@ from symbolic_models.api.options import Options, Source
 from symbolic_models.api.question import Question, ask
 from symbolic_models.api.result import Result, Results
 from symbolic_models.api.verb import check_count, verb
-from symbolic_models.base.deadline import current_deadline, time_limit
+from symbolic_models.base.time_shares import time_share
 from symbolic_models.knowledge.conditions.choice import Names
 from symbolic_models.reasoning.explain.goals import Goal, goals_of
 from symbolic_models.reasoning.features import DEFAULT_WORK, Needs, needed_features
@@ -25,8 +25,6 @@ from symbolic_models.views.frames import frame_of_records
 
 if TYPE_CHECKING:
     import networkx as nx
-
-_LEAST_TIME = 1.0  # seconds for one of several targets
 
 
 class Features(Result):
@@ -92,13 +90,12 @@ def features(
     goals = goals_of(question.kb, _prepared(target, source))
     work = DEFAULT_WORK if options.get("time_limit") is None else math.inf
 
-    def answer(goal: Goal, share: int = 1) -> Features:
-        with time_limit(max(current_deadline().remaining / share, _LEAST_TIME)):
+    def answer(goal: Goal, waiting: int = 1) -> Features:
+        with time_share(1 / waiting):
             return _result(question, needed_features(question.kb, goal, limit, use, ignore, work))
 
     if isinstance(goals, Goal):
         return answer(goals)
-    # Each target gets its share of the time that is left, so that the first cannot use it all.
     return FeaturesOfEach(question, ((g.title, answer(g, len(goals) - done)) for done, g in enumerate(goals)))
 
 

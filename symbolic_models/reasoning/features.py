@@ -143,7 +143,9 @@ def _irredundant(pairs: Pairs, clauses: Clauses) -> _Chosen:
     return tuple(sorted(chosen))
 
 
-def _smallest(pairs: Pairs, clauses: Clauses, first: _Chosen, size: int, most: float) -> tuple[list[_Chosen], int, bool]:
+def _smallest(
+    pairs: Pairs, clauses: Clauses, first: _Chosen, size: int, most: float
+) -> tuple[list[_Chosen], int, bool]:
     """The sets of the least size from `size` up, the size that is proved necessary, and whether the sets are all."""
     found: dict[_Chosen, None] = {}
     complete = False

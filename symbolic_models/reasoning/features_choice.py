@@ -1,22 +1,27 @@
 """The features that may tell a target from the rest, and those that its own model inherits."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
 from symbolic_models.base.columns import Column, Kind
+from symbolic_models.base.deadline import check_deadline
+from symbolic_models.base.errors import InputError, Undecided
+from symbolic_models.base.time_shares import time_share
 from symbolic_models.formula.fold import leaves, size, substitute
-from symbolic_models.formula.nodes import And, Index, Literal, Name, Node, Slot, join
+from symbolic_models.formula.nodes import FALSE, TRUE, Index, Literal, Name, Node
 from symbolic_models.formula.printing import to_text
 from symbolic_models.knowledge.conditions.categories import names_rows
 from symbolic_models.knowledge.conditions.choice import IN_TARGET, Names, choose
 from symbolic_models.knowledge.conditions.gather import NAMES_ROWS
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
-from symbolic_models.reasoning.simplify.in_universe import can_evaluate, pruner_in
-from symbolic_models.reasoning.simplify.normal import normal, over_slots
 from symbolic_models.reasoning.simplify.simplifying import simplify
+from symbolic_models.universe.protocol import Dataset
 
+_TIME_TO_SIMPLIFY = 0.25
 _FEW_ROWS = 20  # among so few, whole numbers may all differ and still be measurements
 
 
@@ -81,20 +86,29 @@ def _names_rows(column: Column) -> bool:
 
 
 def inherited(kb: KnowledgeBase, formula: Node) -> Sequence[str] | None:
-    """What the formula reads once it and the definitions of its models are simplified. None if it rests on a listing."""
+    """What the formula reads once it and its models' definitions are simplified. None if it rests on a listing."""
     if kb.meaning.listings(formula):
         return None
-    shortest = simplify(kb, formula).formula if size(formula) > 1 else formula
-    if kb.meaning.listings(shortest):
-        shortest = formula
-    while bodies := {leaf: body for leaf in leaves(shortest) if (body := _body(kb, leaf)) is not None}:
-        shortest = substitute(shortest, bodies)
-    slotted, parts = over_slots(shortest)
-    if len(parts) > 1 and all(can_evaluate(kb, part) for part in parts):
-        pruned = pruner_in(kb, parts, xor=False, rewrite=False).pruned(normal(slotted), kb.scope)
-        parts = [parts[slot.index] for slot in leaves(pruned) if isinstance(slot, Slot)]
-    return kb.features_of(join(And, parts))
+    dataset, shortest = kb.extension(formula), formula
+    with suppress(Undecided), time_share(_TIME_TO_SIMPLIFY):
+        if size(formula) > 1 and not kb.meaning.listings(found := simplify(kb, formula).formula):
+            shortest = found
+        while bodies := {leaf: body for leaf in leaves(shortest) if (body := _body(kb, leaf)) is not None}:
+            shortest = substitute(shortest, bodies)
+        # A name is as short as can be, so `simplify` never looks for the idle parts of its definition.
+        while (shorter := _without_idle_leaves(kb, shortest, dataset)) != shortest:
+            shortest = shorter
+    return kb.features_of(shortest)
 
 
 def _body(kb: KnowledgeBase, leaf: Node) -> Node | None:
     return None if getattr(leaf, "name", None) in kb.features else kb.definition(leaf)
+
+
+def _without_idle_leaves(kb: KnowledgeBase, formula: Node, dataset: Dataset) -> Node:
+    for leaf, constant in product(reversed(leaves(formula)), (TRUE, FALSE)):
+        check_deadline()
+        with suppress(InputError):  # the leaf was the guard of a division
+            if kb.extension(shorter := substitute(formula, {leaf: constant})) == dataset:
+                formula = shorter
+    return formula

@@ -87,7 +87,9 @@ def _advance(
 
 
 @step
-def _branch(clauses: Words, chosen: Words, allowed: Words, room: int, branches: Words, packed: Words, state: Any) -> bool:
+def _branch(
+    clauses: Words, chosen: Words, allowed: Words, room: int, branches: Words, packed: Words, state: Any
+) -> bool:
     """Whether all clauses are met. If not, `branches` gets the features of which any completion must have one."""
     width = len(chosen)
     fewest, disjoint = 1 << 62, 0

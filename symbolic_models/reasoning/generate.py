@@ -138,7 +138,9 @@ class _Builder:
             negations, rival = left.negations + right.negations, found.get(dataset)
             if rival is None or negations < rival.negations:
                 parts = (right, left) if right.negations < left.negations else (left, right)
-                found[dataset] = Model(dataset, size, negations, left.subjects + right.subjects, None, connective, parts)
+                found[dataset] = Model(
+                    dataset, size, negations, left.subjects + right.subjects, None, connective, parts
+                )
                 wanted += rival is None and self._is_wanted(found[dataset])
         self._seen |= found.keys()
         self.levels.append(list(found.values()))

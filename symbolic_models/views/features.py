@@ -10,7 +10,8 @@ from symbolic_models.formula.nodes import Node
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
 from symbolic_models.reasoning.features import Needs
 from symbolic_models.reasoning.features_choice import name_of
-from symbolic_models.views.blocks import Block, Code, Paragraph, Table, cell_text
+from symbolic_models.universe.protocol import Element
+from symbolic_models.views.blocks import Block, Code, Grids, Paragraph, Table, cell_text
 from symbolic_models.views.elements import element_blocks
 
 if TYPE_CHECKING:
@@ -43,7 +44,9 @@ def _names(features: Sequence[Node]) -> list[str]:
 
 def _sets(needs: Needs, noun: str) -> Iterator[Block]:
     size, sets = len(needs.sets[0]), [", ".join(_names(each)) for each in needs.sets]
-    enough = f"{size:,} of {counted(len(needs.features), 'feature')} {'tells' if size == 1 else 'tell'} it from the rest"
+    enough = (
+        f"{size:,} of {counted(len(needs.features), 'feature')} {'tells' if size == 1 else 'tell'} it from the rest"
+    )
     if not needs.minimal:
         yield Paragraph(f"{enough}. This is not proved smallest: it takes at least {needs.at_least:,}.")
     elif needs.complete:
@@ -54,7 +57,9 @@ def _sets(needs: Needs, noun: str) -> Iterator[Block]:
     if needs.combinations is None:
         yield Code(*sets)
     else:
-        yield Table(["combinations", "features"], [(f"{n:,}", s) for n, s in zip(needs.combinations, sets, strict=True)])
+        yield Table(
+            ["combinations", "features"], [(f"{n:,}", s) for n, s in zip(needs.combinations, sets, strict=True)]
+        )
 
     lines = ["No one feature is in every set that suffices."]
     if needs.necessary:
@@ -68,7 +73,7 @@ def _sets(needs: Needs, noun: str) -> Iterator[Block]:
     yield Paragraph(*lines)
 
 
-def _twins(kb: KnowledgeBase, needs: Needs, inside: object, outside: object) -> Iterator[Block]:
+def _twins(kb: KnowledgeBase, needs: Needs, inside: Element, outside: Element) -> Iterator[Block]:
     noun, offered = kb.universe.noun, len(needs.features)
     agree = f"they agree on {listed(_names(needs.features))}" if offered <= 3 else f"they agree on all {offered:,}"
     yield Paragraph(
@@ -76,8 +81,10 @@ def _twins(kb: KnowledgeBase, needs: Needs, inside: object, outside: object) -> 
         f"The {noun} {cell_text(inside)} is inside and {cell_text(outside)} is outside, "
         f"yet {agree if offered else 'there is no feature to compare'}.",
     )
-    if needs.twins is not None and (kb.universe.table or kb.universe.grid):
-        yield from element_blocks(kb, kb.universe.listing(needs.twins)[0], 2)
+    if kb.universe.grid:
+        yield Grids([str(inside), str(outside)])
+    elif kb.universe.table:
+        yield from element_blocks(kb, kb.universe.listing([inside, outside])[0], 2)
     yield Paragraph(f"In all, {counted(needs.confused, noun)} have such a twin.")
 
 
