@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
@@ -12,17 +12,16 @@ import polars as pl
 
 from symbolic_models.api.formula import text_of
 from symbolic_models.api.knowledge_base import KnowledgeBase
+from symbolic_models.api.new_rows import as_table, new_rows
 from symbolic_models.api.options import Options, Source, SourceOptions
-from symbolic_models.api.question import Question, ask
+from symbolic_models.api.question import ask
 from symbolic_models.api.result import Result
-from symbolic_models.api.sources import reading
 from symbolic_models.api.verb import verb
 from symbolic_models.base.errors import InputError
 from symbolic_models.base.files import PathLike
 from symbolic_models.base.progress import note
 from symbolic_models.base.wording import counted
 from symbolic_models.formula.nodes import Name
-from symbolic_models.knowledge import knowledge_base
 from symbolic_models.knowledge.conditions.choice import Names
 from symbolic_models.numeric.laws import obedience
 from symbolic_models.numeric.laws.discovery import Finding, find_law
@@ -32,7 +31,6 @@ from symbolic_models.numeric.laws.rounding import significant
 from symbolic_models.numeric.laws.sample import Sample, input_values, sample_of
 from symbolic_models.numeric.laws.settings import DEFAULT_MAX_TERMS, Settings
 from symbolic_models.numeric.laws.writing import sympy_expression, sympy_text
-from symbolic_models.readers.source import read_table
 from symbolic_models.views.blocks import Block
 from symbolic_models.views.law import law_blocks, prediction_blocks
 from symbolic_models.views.law_graph import law_graph
@@ -90,7 +88,7 @@ class Law(Result):
     def predict(self, rows: Source, **options: Unpack[SourceOptions]) -> Floats:
         """The law's value for each row of a table; NaN where a cell that it reads is missing, or it has no value."""
         law = self._finding.predictor
-        return law.predict(input_values(_new_rows(self._question, rows, options), self._sample.inputs, law.columns))
+        return law.predict(input_values(new_rows(self._question, rows, options), self._sample.inputs, law.columns))
 
     def plot(self, path: PathLike | None = None) -> Figure:
         """The law beside its rows, and its held-out errors. With a path, it is also saved as .png, .svg or .pdf."""
@@ -175,17 +173,17 @@ def law(
         raise _no_equation(method)
     if plot is not None:
         check_plot_path(plot)
-    question = ask(_as_table(source), options, output=output)
+    question = ask(as_table(source), options, output=output)
     kb = question.kb
     _check_saving(kb.path, output, save, tolerance)
     target = Name(column) if text_of(column) in kb.features else question.parse(column)
     sample = sample_of(kb, target, use, ignore, settings)
     name = obedience.law_name(kb, sample, save) if saving else None
-    new_rows = None if rows is None else _new_rows(question, rows, {})
+    unseen = None if rows is None else new_rows(question, rows, {})
 
     finding = find_law(sample.values, sample.wanted, settings)
     found, held_out = finding.predictor, finding.held_out
-    predicted = None if new_rows is None else found.predict(input_values(new_rows, sample.inputs, found.columns))
+    predicted = None if unseen is None else found.predict(input_values(unseen, sample.inputs, found.columns))
     result = Law(
         question,
         sample,
@@ -238,21 +236,6 @@ def _save(kb: KnowledgeBase, name: str, output: PathLike | None) -> None:
     else:
         kb.save(output)
     note(f"saved `{name}` in {output or kb.path}, with `{obeys}` ({obeying}) and `{breaks}` ({breaking})")
-
-
-def _as_table(source: Source) -> Source:
-    """Elsewhere a dict is a family of sets, which has no numbers; here lists of one length are columns."""
-    if not isinstance(source, Mapping) or not all(isinstance(x, list | tuple | np.ndarray) for x in source.values()):
-        return source
-    if len({len(cells) for cells in source.values()}) > 1:
-        raise InputError("the columns differ in length")
-    return pl.DataFrame({str(name): cells for name, cells in source.items()}, strict=False)
-
-
-def _new_rows(question: Question, rows: Source, options: SourceOptions) -> knowledge_base.KnowledgeBase:
-    """How cells are spelt carries over from the source; how its file is laid out does not."""
-    spelling = {name: value for name, value in question.options.items() if name in ("missing", "decimal", "dates")}
-    return question.kb.over(read_table(_as_table(rows), reading({**spelling, **options}), question.kb.universe.table))
 
 
 def _figure(value: float | None) -> float | None:

@@ -27,7 +27,7 @@ class State(StrEnum):
 class Competition:
     """A leaf of frequency p is drawn in proportion to p ** gamma, and blocked with chance blocking * p ** -delta."""
 
-    budget: int | None = 15  # of modules
+    budget: int | None = None  # of modules
     gamma: float = 1.0
     delta: float = 1.0
     blocking: float = 0.001
