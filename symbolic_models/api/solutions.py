@@ -43,11 +43,14 @@ class Paired(Record):
 
 
 class Solution(Record):
-    """`values` has a formula for each unknown. `pairings` has each unknown set, and each model with a parameter."""
+    """`values` has a formula for each unknown set, and the text of each unknown parameter.
+
+    `pairings` has each unknown set, and each model that has an unknown parameter.
+    """
 
     _question: Question
     _found: found.Solution
-    values: dict[str, Formula]
+    values: dict[str, Formula | str]
     size: int
     score: float | None
     trivial: bool
@@ -74,7 +77,7 @@ class Solution(Record):
 class _KeptSolution(Record):
     """A solution as it comes back from a pickle, without the source."""
 
-    values: dict[str, Formula]
+    values: dict[str, Formula | str]
     features: list[str]
     size: int
     score: float | None
@@ -131,7 +134,8 @@ class Solved(Result):
     def _graph(self) -> nx.DiGraph:
         from symbolic_models.reasoning.formula_graph import formula_graph
 
-        return formula_graph(self._question.kb, resulting_models(self._system, self._answer), self._question.sets)
+        sets = self._question.sets
+        return formula_graph(self._question.kb, resulting_models(self._system, self._answer, sets), sets)
 
     def _frame(self) -> pl.DataFrame:
         return frame_of_records(
@@ -156,7 +160,10 @@ def _paired(question: Question, model: Node, derived: Node | None) -> Paired:
 
 def result_of(question: Question, system: System, request: found.Request, answer: found.Answer) -> Solved:
     def solution(each: found.Solution) -> Solution:
-        values = {to_text(unknown): question.formula(value) for unknown, value in values_of(each).items()}
+        values = {
+            to_text(unknown): question.formula(value) if unknown in each.models else to_text(value)
+            for unknown, value in values_of(each).items()
+        }
         score = None if each.score is None else float(each.score)
         return Solution(question, each, values, sum(map(size, each.models.values())), score, each.trivial)
 

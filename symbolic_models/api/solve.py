@@ -64,10 +64,10 @@ def solve(
         note(warning)
     request = Request(limit, max_size, bool(xor), *map(_names, (use, ignore, left, right)))
     answer = solve_system(question.kb, system, request)
-    if output is not None:
-        with under(Deadline()):  # what was found in time is saved however late it is
+    with under(Deadline()):  # what was found in time is given however late it is
+        if output is not None:
             _save(question.kb, answer, output)
-    return result_of(question, system, request, answer)
+        return result_of(question, system, request, answer)
 
 
 def _names(names: Names) -> Names:

@@ -1,8 +1,10 @@
 """The view of `solve`."""
 
 from collections.abc import Callable, Iterator
+from fractions import Fraction
 
 from symbolic_models.base.wording import counted, listed
+from symbolic_models.formula.fold import substitute
 from symbolic_models.formula.nodes import Node
 from symbolic_models.knowledge.english.sentence import to_english
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
@@ -11,10 +13,11 @@ from symbolic_models.reasoning.solve.equation import System
 from symbolic_models.reasoning.solve.pairings import explained_by, inherited_features, values_of
 from symbolic_models.universe.protocol import Dataset, Element
 from symbolic_models.views.blocks import Block, Code, Paragraph, Table, cell_text, shortened
-from symbolic_models.views.text import PAGE_WIDTH
+from symbolic_models.views.text import PAGE_WIDTH, to_text, width
 
 Show = Callable[[Node], str]
 
+_WIDEST_TABLE = 120
 _MEMBERS_WIDTH = 50
 _WRITTEN_OUT = 40  # the greatest power of two that is
 _UNFINISHED = {
@@ -41,12 +44,12 @@ def solution_blocks(kb: KnowledgeBase, system: System, request: Request, answer:
         yield Paragraph(_headline(system, request, answer))
     if len(answer.solutions) == 1 or (answer.lower is not None and inherited_features(kb, answer.solutions[0])):
         yield from _in_full(kb, answer.solutions[0], show)
-    if request.left or request.right:
-        yield from _redescriptions(kb, system, answer, show)
-    elif len(answer.solutions) > 1:
+    if len(answer.solutions) > 1:
         if answer.lower is not None:
             yield Paragraph("The shortest formulas between the bounds, one for each set:")
-        yield _table(kb, system, answer, show)
+        table = _table(kb, answer, show)
+        fits = not (request.left or request.right) and max(map(width, to_text([table]).splitlines())) <= _WIDEST_TABLE
+        yield from [table] if fits else _one_by_one(kb, system, answer, show)
     remarks = ["No shorter formula was found, but that is not proved."] if answer.minimal is False else []
     if len(answer.solutions) > 1 and any(each.trivial for each in answer.solutions):
         remarks.append("* repeats a name from the equation, or gives two unknowns one value.")
@@ -94,7 +97,7 @@ def _why_none(kb: KnowledgeBase, system: System, request: Request, answer: Answe
         inside, outside = map(named, answer.clash)
         yield f"No formula fits: {unknown} must hold {inside} and not {outside}, and no model tells them apart."
         yield "A feature is missing."
-    elif request.left or request.right:
+    elif (request.left or request.right) and answer.stopped != "deadline":
         yield "No pair was found that agrees more than chance would have it."
     elif answer.stopped != "finished":
         yield f"Undecided: no solution was found, but {_UNDECIDED[answer.stopped]}."
@@ -132,14 +135,14 @@ def _in_full(kb: KnowledgeBase, solution: Solution, show: Show) -> Iterator[Bloc
         }
         yield Table([], [fact for fact in facts.items() if fact[1]])
     if solution.score is not None:
-        yield Paragraph(f"The score is {float(solution.score):.3f}.")
+        yield Paragraph(f"The score is {_score(solution.score)}.")
 
 
-def _table(kb: KnowledgeBase, system: System, answer: Answer, show: Show) -> Table:
+def _table(kb: KnowledgeBase, answer: Answer, show: Show) -> Table:
     rows = []
     for solution in answer.solutions:
         datasets = [kb.extension(model) for model in solution.models.values()]
-        row = {} if solution.score is None else {"score": f"{float(solution.score):.3f}"}
+        row = {} if solution.score is None else {"score": _score(solution.score)}
         row |= {show(unknown): show(value) for unknown, value in values_of(solution).items()}
         row[f"{kb.universe.noun}s"] = " / ".join(f"{each.count:,}" for each in datasets)
         row["features"] = "" if kb.ground.family else ", ".join(inherited_features(kb, solution))
@@ -149,11 +152,19 @@ def _table(kb: KnowledgeBase, system: System, answer: Answer, show: Show) -> Tab
     return Table(header, [[row[key] for key in header] for row in rows])
 
 
-def _redescriptions(kb: KnowledgeBase, system: System, answer: Answer, show: Show) -> Iterator[Block]:
-    sides = system.statements[0].children
-    for solution in answer.solutions if len(answer.solutions) > 1 else ():
-        models = [solution.models[side] for side in sides]
-        left, right = map(kb.extension, models)
-        shared = counted((left & right).count, kb.universe.noun)
-        summary = f"Score {float(solution.score or 0):.3f}: {shared} in both, {(left ^ right).count:,} in one only"
-        yield Paragraph(summary, *(f"  {show(side)}  {show(model)}" for side, model in zip(sides, models, strict=True)))
+def _one_by_one(kb: KnowledgeBase, system: System, answer: Answer, show: Show) -> Iterator[Block]:
+    """For formulas that are too long to stand side by side."""
+    for number, solution in enumerate(answer.solutions, 1):
+        title = f"{number}{'*' if solution.trivial else '.'}"
+        if solution.score is not None:
+            title += f" Score {_score(solution.score)}"
+        if len(system.approximate) == 1:
+            left, right = (kb.extension(substitute(side, solution.models)) for side in system.approximate[0].children)
+            shared = counted((left & right).count, kb.universe.noun)
+            title += f": {shared} in both sides, {(left ^ right).count:,} in one only"
+        yield Paragraph(title, *(f"  {show(unknown)}  {show(value)}" for unknown, value in values_of(solution).items()))
+
+
+def _score(score: Fraction) -> str:
+    """A score that falls short of 1 is never rounded up to it."""
+    return f"{float(score):.1e}" if score < 0.001 else f"{float(score if score == 1 else min(score, 0.999)):.3f}"

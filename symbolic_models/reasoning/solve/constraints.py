@@ -31,7 +31,7 @@ def choose_by(line: Words, if_out: Words, if_in: Words) -> Words:
 
 def given(table: Words, axis: int, line: Words) -> Words:
     """The table that remains once one unknown has this value."""
-    return choose_by(line, table.take(0, axis), table.take(1, axis))
+    return choose_by(line, *np.moveaxis(table, axis, 0))
 
 
 def possible(table: Words, axis: int) -> Words:

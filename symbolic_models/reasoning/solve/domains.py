@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from symbolic_models.base import limits
-from symbolic_models.base.bits import Mask, Words, all_rows, unpack, word_count
+from symbolic_models.base.bits import Mask, Words, all_rows, count, unpack, word_count
 from symbolic_models.base.deadline import check_deadline
 from symbolic_models.base.errors import LimitError
 from symbolic_models.base.progress import progress
@@ -65,7 +65,7 @@ def fingerprints(lines: Words) -> Words:
 
 def lie_between(lines: Words, bounds: Between) -> Mask:
     lower, upper = bounds
-    return ~((lines ^ lower) & (lower | ~upper)).any(axis=-1)
+    return np.logical_not(((lines ^ lower) & (lower | ~upper)).any(axis=-1))
 
 
 def distinct(values: Iterable[tuple[Node, Words]], rows: int) -> Domain:
@@ -138,6 +138,10 @@ def _combine(
 ) -> None:
     firsts, seconds = (_fit_for(connective, each, bounds) for each in (left, right))
     most = min(limits.FORMULA_VALUES, limits.MATRIX_BYTES // (128 * max(1, left.lines.shape[1])))
+    # Over many rows, few formulas share an extension, so the count can be foreseen.
+    keeps_all = not bounds or any(not lower.any() and count(upper) == left.rows for lower, upper in bounds)
+    if keeps_all and left.rows > 64 and len(firsts) * len(seconds) > 4 * most:
+        raise _too_many(size)
     partners = right.lines[seconds]
     for done, first in enumerate(firsts):
         check_deadline()
@@ -170,4 +174,6 @@ def extended(domain: Domain, values: Iterable[tuple[Node, Words]]) -> Domain:
 
 
 def narrowed(domain: Domain, kept: Mask) -> Domain:
-    return replace(domain, formulas=[domain.formulas[at] for at in np.flatnonzero(kept)], lines=domain.lines[kept])
+    return replace(
+        domain, formulas=[domain.formulas[at] for at in np.flatnonzero(kept).tolist()], lines=domain.lines[kept]
+    )

@@ -47,7 +47,7 @@ def _branches(problem: Problem, state: State) -> list[tuple[int, int]]:
     values that hold it (or lack it). The rarest such element gives the fewest.
     """
     leaders = {problem.symmetry.class_of[each]: each for each in reversed(list(state.remaining))}.values()
-    smallest = min(state.remaining, key=lambda each: len(state.remaining[each]))
+    smallest = state.narrowest
     best = {smallest: state.remaining[smallest]}
     for bit in (0, 1):
         demanding = state.allowed[(bit,) * len(state.remaining)] ^ all_rows(problem.rows)
@@ -69,7 +69,7 @@ def _pinned(problem: Problem, state: State) -> int | None:
     """Of the last two variables, one whose set follows from the other's, as under xor."""
     if len(state.remaining) == 2 and not any(problem.variables[each].parameters for each in state.remaining):
         for axis, variable in enumerate(state.remaining):
-            if not (state.allowed.take(0, axis) & state.allowed.take(1, axis)).any():
+            if not np.bitwise_and.reduce(state.allowed, axis).any():
                 return variable
     return None
 
@@ -80,7 +80,7 @@ def _joined(problem: Problem, state: State, pinned: int) -> Iterator[Chosen]:
     domain, partners = problem.variables[pinned].domain, state.remaining[pinned]
     partners = partners[np.argsort(domain.prints[partners], kind="stable")]
     prints = domain.prints[partners]
-    must_hold = state.allowed.take(1, state.axis(pinned))
+    must_hold = np.moveaxis(state.allowed, state.axis(pinned), 0)[1]
     for block in blocks(state.remaining[driver], domain.lines.shape[1]):
         needed = choose_by(problem.variables[driver].domain.lines[block], *must_hold)
         sought = fingerprints(needed)

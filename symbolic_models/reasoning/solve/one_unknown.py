@@ -1,6 +1,8 @@
 """One unknown set: its two bounds, by Boole's expansion, and the shortest formulas between them."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 
 from symbolic_models.base.deadline import Deadline, current_deadline, under
 from symbolic_models.base.errors import LimitError, Undecided
@@ -12,11 +14,13 @@ from symbolic_models.reasoning.explain.searching import Found, Study, exact
 from symbolic_models.reasoning.solve.answer import Answer, Bound, Request, Solution, Stop
 from symbolic_models.reasoning.solve.domains import formula_values, lie_between, narrowed
 from symbolic_models.reasoning.solve.equation import System, as_models, plain
+from symbolic_models.reasoning.solve.unlisted import affordable_models, singles_between
 from symbolic_models.reasoning.solve.vocabulary import Vocabulary, element_at, vocabulary_of
 from symbolic_models.search.alternatives import tied_formulas
 from symbolic_models.search.problem import DEFAULT_WORK, Effort
 from symbolic_models.universe.protocol import Dataset
 
+_FORMULAS = 1_000_000
 _TIES = 200  # that are sought where all formulas of their size are too many to make
 
 
@@ -82,26 +86,39 @@ class _Between:
     def _is_short(self, leaf_count: int) -> bool:
         return self.request.max_size is None or leaf_count <= self.request.max_size
 
-    def _choice(self) -> Choice:
-        choice = choose(self.kb, self.request.use, self.request.ignore)
-        if not self.own_terms:
-            return choice
-        own = [leaf for each in (self.lower, self.upper) for leaf in leaves(each.formula)]
-        own = [leaf for leaf in own if size(leaf) == 1 and not self.kb.meaning.listings(leaf)]
-        return replace(choice, models=tuple(dict.fromkeys([*choice.models, *own])))
+    def _own_conditions(self) -> list[Node]:
+        own = (leaf for each in (self.lower, self.upper) for leaf in leaves(each.formula) if self.own_terms)
+        return [leaf for leaf in own if size(leaf) == 1 and not self.kb.meaning.listings(leaf)]
 
     def shortest(self) -> tuple[list[Node], Answer]:
         """Where a constant is the shortest, the single conditions follow it, as they say more."""
-        choice, lower, upper = self._choice(), self.lower.dataset, self.upper.dataset
-        vocabulary = vocabulary_of(self.kb, choice, [lower, upper], 1)
-        whole: Stop = "thresholds" if vocabulary.conditions.thinned and not self.pinned else "finished"
-        if formulas := self._all_up_to(vocabulary, int(self._is_short(1))):
-            return formulas, Answer((), whole, minimal=True)
+        kb, lower, upper, own = self.kb, self.lower.dataset, self.upper.dataset, self._own_conditions()
+        choice = choose(kb, self.request.use, self.request.ignore)
+        choice = replace(choice, models=tuple(dict.fromkeys([*choice.models, *own])))
+        vocabulary = cache(lambda: vocabulary_of(kb, choice, [lower, upper], 1))
+        if kb.universe.listed or choice.features:
+            singles, thinned = self._all_up_to(vocabulary(), 1), bool(vocabulary().conditions.thinned)
+        else:
+            singles, thinned = singles_between(kb, choice.models, lower, upper), False
+        if singles:
+            return singles, Answer((), "thresholds" if thinned and not self.pinned else "finished", minimal=True)
+        if self.pinned and self.derived and size(self.derived[0]) == 2 and not thinned:
+            return self.derived[:1], Answer((), minimal=True)
 
-        cared_for = lower | (self.kb.scope - upper)
+        cared_for = lower | (kb.scope - upper)
+        if not kb.universe.listed and self.derived:  # there is an answer, so shortening it is worth only so much
+            models = list(dict.fromkeys([*own, *choice.models]))
+            if (count := affordable_models(kb, models, kb.scope)) < len(models):
+                return self._searched(replace(choice, models=tuple(models[:count])), cared_for, None)
+        return self._searched(choice, cared_for, vocabulary)
+
+    def _searched(
+        self, choice: Choice, cared_for: Dataset, vocabulary: Callable[[], Vocabulary] | None
+    ) -> tuple[list[Node], Answer]:
+        """There is no `vocabulary` where the choice is only a part of what might be used."""
         most = self.request.max_size
         effort = Effort(max_size=Effort.max_size if most is None else most, xor=self.request.xor, work=DEFAULT_WORK)
-        found = next(exact(Study(self.kb, choice, [lower], cared_for, None), effort, most))
+        found = next(exact(Study(self.kb, choice, [self.lower.dataset], cared_for, None), effort, most))
         best, proved_up_to = found.frontier.steps[-1], found.frontier.proved_up_to
         all_cuts = not found.conditions.thinned
         if found.clash is not None and not self.derived:
@@ -114,10 +131,10 @@ class _Between:
             return [], Answer((), settled if proved_up_to >= (most or 0) else "work")
 
         first = found.conditions.written(best.formula)
-        minimal = proved_up_to >= best.size - 1 and (all_cuts or best.size == 1)
+        minimal = vocabulary is not None and proved_up_to >= best.size - 1 and (all_cuts or best.size == 1)
         if self.pinned:
             return [first], Answer((), minimal=minimal)
-        others, stopped = self._ties(vocabulary, found, effort, minimal and not vocabulary.conditions.thinned)
+        others, stopped = self._ties(vocabulary if minimal else None, found, effort)
         return [first, *others], Answer((), stopped, minimal=minimal)
 
     def _all_up_to(self, vocabulary: Vocabulary, leaf_count: int) -> list[Node]:
@@ -125,11 +142,15 @@ class _Between:
         values = formula_values(vocabulary.named, leaf_count, self.request.xor, [bounds])
         return list(narrowed(values, lie_between(values.lines, bounds)).formulas)
 
-    def _ties(self, vocabulary: Vocabulary, found: Found, effort: Effort, settled: bool) -> tuple[list[Node], Stop]:
+    def _ties(
+        self, vocabulary: Callable[[], Vocabulary] | None, found: Found, effort: Effort
+    ) -> tuple[list[Node], Stop]:
+        """All of them where the formulas of their size are few enough to make, and otherwise what the search finds."""
         best = found.frontier.steps[-1]
         try:
-            if settled and (2 * len(vocabulary.named)) ** (best.size - 1) < 1e6:
-                return self._all_up_to(vocabulary, best.size), "finished"
+            are_few = (2 * len(found.conditions)) ** (best.size - 1) < _FORMULAS
+            if vocabulary is not None and are_few and not vocabulary().conditions.thinned:
+                return self._all_up_to(vocabulary(), best.size), "finished"
             effort = replace(effort, max_size=best.size)
             ties = tied_formulas(found.conditions.matrix, found.target, best, effort, _TIES)
         except (Undecided, LimitError):

@@ -46,6 +46,10 @@ class State:
     allowed: Words  # where the exact equations hold
     scoring: tuple[tuple[Words, Words], ...]  # for each ≈, where both sides hold and where they agree
 
+    @property
+    def narrowest(self) -> int:
+        return min(self.remaining, key=lambda each: len(self.remaining[each]))
+
     def axis(self, variable: int) -> int:
         return list(self.remaining).index(variable)
 

@@ -1,6 +1,7 @@
 """The best solutions of approximate equations, by branch and bound."""
 
 from bisect import insort
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -29,7 +30,7 @@ class Ranking:
         state = propagated(self.problem, start)
         if state is None:
             return
-        variable = min(state.remaining, key=lambda each: len(state.remaining[each]) if state else 0)
+        variable = state.narrowest
         values, ceilings = state.remaining[variable], self._ceilings(state, variable)
         begins_trivially = self.problem.is_trivial(state.chosen)
         for done, at in enumerate(np.argsort(-ceilings, kind="stable")):
@@ -58,26 +59,37 @@ class Ranking:
                 self.best.pop()
 
     def _ceilings(self, state: State, variable: int) -> NDArray[np.float64]:
-        """For each value, a score that no solution with it beats. For the last variable it is the score itself.
+        """For each value, a score that no solution with it beats. A system scores as its worst equation."""
+        return np.min([self._ceiling(state, variable, *tables) for tables in state.scoring], axis=0)
 
-        Λ = both / (both + differing), and so is at most (rows that may be in both) / (those + rows that must differ).
-        A system scores as its worst equation.
+    def _ceiling(self, state: State, variable: int, both: Words, agree: Words) -> NDArray[np.float64]:
+        """Λ = shared / union. For the last variable, this is the score itself.
+
+        The shared rows are at most those that may be in both sides; and at most those that are so when the other
+        variables are empty, with the most that one value of each could add. The union is at least the rows that
+        must be in a side; and at least the shared rows with those at which the sides must differ.
         """
-        axis, domain, everything = (
-            state.axis(variable),
-            self.problem.variables[variable].domain,
-            all_rows(self.problem.rows),
+        axis, everything = state.axis(variable), all_rows(self.problem.rows)
+        may_share, may_agree, may_be_in_neither = (
+            possible(each & state.allowed, axis) for each in (both, agree, agree & ~both)
         )
-        sides = [[possible(table & state.allowed, axis) for table in tables] for tables in state.scoring]
+        others = [each for each in state.remaining if each != variable]
+        alone = np.moveaxis(both, axis, -2)[(0,) * len(others)]
+        to_gain = np.bitwise_or.reduce(may_share & ~alone)
+        gain = sum(max(self._weigh(lines & to_gain).max() for lines in self._lines(state, each)) for each in others)
         ceilings = []
-        for block in blocks(state.remaining[variable], len(everything)):
-            lines, scores = domain.lines[block], []
-            for both, agree in sides:
-                shared = self._weigh(choose_by(lines, *both))
-                union = shared + self._weigh(choose_by(lines, *(agree ^ everything)))
-                scores.append(np.divide(shared, union, out=np.ones(len(block)), where=union > 0))
-            ceilings.append(np.min(scores, axis=0))
+        for lines in self._lines(state, variable):
+            shared = self._weigh(choose_by(lines, *may_share))
+            union = self._weigh(choose_by(lines, *(may_be_in_neither ^ everything)))
+            if others:
+                shared = np.minimum(shared, self._weigh(choose_by(lines, *alone)) + gain)
+                union = np.maximum(union, shared + self._weigh(choose_by(lines, *(may_agree ^ everything))))
+            ceilings.append(np.divide(shared, union, out=np.ones(len(lines)), where=union > 0))
         return np.concatenate(ceilings)
+
+    def _lines(self, state: State, variable: int) -> Iterator[Words]:
+        lines = self.problem.variables[variable].domain.lines
+        return (lines[block] for block in blocks(state.remaining[variable], lines.shape[1]))
 
     def _weigh(self, lines: Words) -> NDArray[np.float64]:
         if self.problem.weights is None:

@@ -16,7 +16,7 @@ from symbolic_models.knowledge.knowledge_base import KnowledgeBase
 from symbolic_models.reasoning.solve.answer import Answer, Request, Solution
 from symbolic_models.reasoning.solve.equation import System
 from symbolic_models.reasoning.solve.mining import WORTH_A_LEAF, Miner
-from symbolic_models.reasoning.solve.several_unknowns import score_of
+from symbolic_models.reasoning.solve.pairings import score_of
 from symbolic_models.search.problem import Effort
 
 _DEFAULT_SIZE = 3  # of each side

@@ -1,30 +1,31 @@
 """Unknowns that range over pairings, formulas or parameters: setting up the search, and ordering what it finds."""
 
 import math
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from fractions import Fraction
 
 import numpy as np
 
 from symbolic_models.base.bits import Words, all_rows, unpack
 from symbolic_models.base.deadline import Deadline, under
 from symbolic_models.base.errors import InputError, LimitError, Undecided
-from symbolic_models.formula.fold import leaves, size, substitute
-from symbolic_models.formula.nodes import And, Call, Iff, Literal, Name, Node, Unknown, join
+from symbolic_models.formula.fold import size
+from symbolic_models.formula.nodes import And, Call, Iff, Node, Or, Unknown, join
 from symbolic_models.knowledge.conditions.choice import Choice
 from symbolic_models.knowledge.conditions.gather import as_floats
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
-from symbolic_models.language.check_vocabulary import constant
 from symbolic_models.reasoning.explain.refining import refined
 from symbolic_models.reasoning.solve.answer import Answer, Request, Solution, Stop
 from symbolic_models.reasoning.solve.constraints import Symmetry, possible, table_of
-from symbolic_models.reasoning.solve.domains import Domain, extended, fingerprints, formula_values
+from symbolic_models.reasoning.solve.domains import Domain, extended, formula_values
 from symbolic_models.reasoning.solve.enumeration import Chosen, solutions
-from symbolic_models.reasoning.solve.equation import System, as_models, unknowns_in
-from symbolic_models.reasoning.solve.propagation import Problem, State, Variable, bounds_of
+from symbolic_models.reasoning.solve.equation import System, as_models
+from symbolic_models.reasoning.solve.pairings import score_of
+from symbolic_models.reasoning.solve.propagation import Problem, State, bounds_of
 from symbolic_models.reasoning.solve.ranking import Ranking
-from symbolic_models.reasoning.solve.vocabulary import Vocabulary, vocabulary_of, with_defined_datasets
+from symbolic_models.reasoning.solve.unlisted import possible_values
+from symbolic_models.reasoning.solve.variables import family_members, kinds_of, variables_of
+from symbolic_models.reasoning.solve.vocabulary import Vocabulary, named_pairings, vocabulary_of
 from symbolic_models.search.problem import Effort, Target
 
 _Found = list[tuple[bool, tuple[int, ...]]]  # whether each solution is trivial, and its values
@@ -32,15 +33,11 @@ _NOTHING = Choice((), (), frozenset(), {})
 
 
 def solve_for_several(kb: KnowledgeBase, system: System, request: Request) -> Answer:
-    families = {leaf: _instances(kb, leaf) for leaf in system.sought if isinstance(leaf, Call)}
-    instances = list(dict.fromkeys(each for members in families.values() for each in members))
-    seeks_sets = len(families) < len(system.sought)
-    choice = with_defined_datasets(kb, request) if seeks_sets else _NOTHING
-    if seeks_sets and not (choice.models or choice.features):
-        raise InputError("there is no model for the unknowns to range over", hint="define some, or use --use")
-    datasets = [kb.extension(each) for each in (*system.known, *instances)]
-    vocabulary = vocabulary_of(kb, choice, datasets, min(2, len(system.sought)) * (request.max_size or 1))
-    rows, (known, members) = vocabulary.conditions.rows, np.split(vocabulary.lines, [len(system.known)])
+    choice, families, candidates = _candidates(kb, system, request)
+    parts = [*system.known, *dict.fromkeys(each for members in families.values() for each in members)]
+    cut_size = min(2, len(system.sought)) * (request.max_size or 1)
+    vocabulary = vocabulary_of(kb, choice, [kb.extension(each) for each in parts], cut_size)
+    rows, known = vocabulary.conditions.rows, vocabulary.lines[: len(system.known)]
 
     def table(formula: Node) -> Words:
         return table_of(formula, system, known, rows.count)
@@ -50,44 +47,53 @@ def solve_for_several(kb: KnowledgeBase, system: System, request: Request) -> An
     if (hopeless := np.bitwise_or.reduce(possible(start.allowed, 0)) ^ all_rows(rows.count)).any():
         return Answer((), witness=rows.dataset(unpack(hopeless, rows.count)).smallest())
 
-    sets, stopped = _set_values(vocabulary, system, request, start) if seeks_sets else (None, "finished")
-    line_of = dict(zip(instances, members, strict=True))
-    variables = _variables(kb, system, sets, known, families, line_of, rows.count)
+    sets, stopped = _set_values(vocabulary, system, request, start)
+    variables = variables_of(kb, system, sets, families, dict(zip(parts, vocabulary.lines, strict=True)))
     tables = [start.allowed, *(each for pair in scoring for each in pair)]
     weights = None if rows.weights is None else as_floats(np.array(rows.weights, object))
-    problem = Problem(variables, Symmetry(tables, _kinds(system, variables)), rows.count, weights)
+    problem = Problem(variables, Symmetry(tables, kinds_of(system, variables)), rows.count, weights)
     start = replace(start, remaining={at: np.arange(len(each.domain)) for at, each in enumerate(variables)})
 
     room = math.inf if request.limit is None else request.limit + 1
     found, in_time = (_ranked if scoring else _enumerated)(problem, start, room)
-    if not in_time or (len(found) == room and not (scoring and stopped == "work")):
-        stopped = "limit" if in_time else "deadline"
+    if not in_time:
+        stopped = "deadline"
+    elif len(found) == room and stopped != "work":
+        stopped = "limit"
     with under(Deadline()):
         listed = [_solution(kb, system, problem, trivial, values) for trivial, values in found[: request.limit]]
     listed.sort(key=lambda each: -(each.score or 0))
-    return Answer(tuple(listed), stopped, candidates=None if sets is None else len(sets))
+    return Answer(tuple(listed), stopped, candidates=candidates or len(vocabulary.named) or None)
 
 
-def _instances(kb: KnowledgeBase, leaf: Call) -> list[Node]:
-    """The members of a family that fit the arguments that are given, and those that are given twice."""
-    wanted = [each if isinstance(each, Unknown) else constant(kb.inline(each)) for each in leaf.arguments]
-    for argument, value in zip(leaf.arguments, wanted, strict=True):
-        if value is None:
-            raise InputError("beside an unknown parameter, the other arguments must be constants", argument.span)
+def _candidates(kb: KnowledgeBase, system: System, request: Request) -> tuple[Choice, dict[Call, list[Node]], int]:
+    """What the unknown sets are made of, and the members of each family that has an unknown parameter.
 
-    def fits(member: Node) -> bool:
-        bound: dict[Node, object] = {}
-        pairs = zip(wanted, map(constant, member.children), strict=True)
-        return all((bound.setdefault(w, value) if isinstance(w, Unknown) else w) == value for w, value in pairs)
-
-    return list(filter(fits, kb.members(leaf.name)))
+    Where the choice is narrowed beforehand, the last is the number of pairings that it had, and otherwise 0.
+    """
+    families = {leaf: family_members(kb, leaf) for leaf in system.sought if isinstance(leaf, Call)}
+    sets = [leaf for leaf in system.sought if leaf not in families]
+    # Formulas built round the very set that they are to approach would fill the list.
+    given = [side for each in system.approximate for side in each.children if side in system.known]
+    target = join(Or, given) if given and request.max_size is not None else None
+    choice = named_pairings(kb, request, target) if sets else _NOTHING
+    if sets and not (choice.models or choice.features):
+        raise InputError("there is no model for the unknowns to range over", hint="define some, or use --use")
+    if kb.universe.listed:
+        return choice, families, 0
+    families = {leaf: possible_values(kb, system, [leaf], each, request.limit) for leaf, each in families.items()}
+    if request.max_size is not None or choice.features:
+        return choice, families, 0
+    models = possible_values(kb, system, sets, choice.models, request.limit)
+    return replace(choice, models=tuple(models)), families, len(set(map(kb.extension, choice.models)))
 
 
 def _set_values(vocabulary: Vocabulary, system: System, request: Request, start: State) -> tuple[Domain, Stop]:
-    named, stopped = vocabulary.named, "thresholds" if vocabulary.conditions.thinned else "finished"
-    if request.max_size is None:
-        return named, stopped
+    named = vocabulary.named
+    stopped: Stop = "thresholds" if vocabulary.conditions.thinned else "finished"
     axes = [axis for axis, leaf in enumerate(system.sought) if isinstance(leaf, Unknown)]
+    if request.max_size is None or not axes:
+        return named, stopped
     bounds = [bounds_of(start.allowed, axis, named.rows) for axis in axes]
     if not system.has_one_set:
         return formula_values(named, request.max_size, request.xor, bounds), stopped
@@ -110,63 +116,6 @@ def _nearest(vocabulary: Vocabulary, request: Request, start: State) -> list[tup
     others = diverse_formulas(conditions.matrix, target, steps[-1], effort, 5, 0.9)
     grown, steps = refined(conditions, target, steps)
     return [(grown.written(each.formula), grown.evaluate(each.formula)) for each in (*steps, *others)]
-
-
-def _variables(
-    kb: KnowledgeBase,
-    system: System,
-    sets: Domain | None,
-    known: Words,
-    families: dict[Call, list[Node]],
-    line_of: dict[Node, Words],
-    rows: int,
-) -> list[Variable]:
-    named = {leaf for part in system.known for each in (part, as_models(kb, part)) for leaf in leaves(each)}
-    columns = {name for each in named for name in kb.features_of(each, measured=True)} if kb.universe.table else set()
-
-    def repeats(formula: Node) -> bool:
-        if isinstance(formula, Name | Call) and not columns:
-            return formula in named
-        parts = leaves(formula)
-        return isinstance(formula, Literal) or any(each in named or reads_a_column(each) for each in parts)
-
-    def reads_a_column(leaf: Node) -> bool:
-        if leaf not in reading:
-            reading[leaf] = bool(columns) and not columns.isdisjoint(kb.features_of(leaf, measured=True))
-        return reading[leaf]
-
-    reading: dict[Node, bool] = {}
-    codes: dict[object, int] = {}
-    domains: dict[tuple[Node, ...], Domain] = {}
-
-    def variable(leaf: Node) -> Variable:
-        assert isinstance(leaf, Call)
-        members = tuple(families[leaf])
-        lines = np.array([line_of[each] for each in members], np.uint64).reshape(len(members), known.shape[1])
-        parameters = {
-            argument: np.array([codes.setdefault(constant(each.children[at]), len(codes)) for each in members], np.intp)
-            for at, argument in enumerate(leaf.arguments)
-            if isinstance(argument, Unknown)
-        }
-        domain = domains.setdefault(members, Domain(members, lines, rows))
-        return Variable(domain, np.array([each in named for each in members], bool), dict(parameters.items()))
-
-    if sets is None:
-        return list(map(variable, system.sought))
-    # A pairing has several names, so a name from the equation may be repeated under another.
-    is_name = np.array([isinstance(each, Name | Call) and not kb.meaning.listings(each) for each in system.known], bool)
-    renamed = np.isin(sets.prints, fingerprints(known[is_name]))
-    a_set = Variable(sets, renamed | np.array([repeats(each) for each in sets.formulas], bool), {})
-    return [a_set if isinstance(leaf, Unknown) else variable(leaf) for leaf in system.sought]
-
-
-def _kinds(system: System, variables: Sequence[Variable]) -> list[Hashable]:
-    """Variables may trade values where they have one domain, and share no parameter with another."""
-    uses = [each for leaf in system.sought for each in unknowns_in(leaf)]
-    return [
-        at if any(uses.count(each) > 1 for each in variable.parameters) else variable.domain  # type: ignore[arg-type]
-        for at, variable in enumerate(variables)
-    ]
 
 
 def _enumerated(problem: Problem, start: State, room: float) -> tuple[_Found, bool]:
@@ -207,12 +156,3 @@ def _solution(kb: KnowledgeBase, system: System, problem: Problem, trivial: bool
     models = {leaf: variable.domain.formulas[value] for leaf, variable, value in chosen}
     derived = {leaf: body for leaf, model in models.items() if (body := as_models(kb, model)) != model}
     return Solution(models, derived, score_of(kb, system, models), trivial)
-
-
-def score_of(kb: KnowledgeBase, system: System, models: dict[Node, Node]) -> Fraction | None:
-    """That of the worst approximate equation, worked out afresh from the formulas."""
-    scores = []
-    for statement in system.approximate:
-        left, right = (kb.extension(substitute(side, models)) for side in statement.children)
-        scores.append(Fraction((left & right).count, union) if (union := (left | right).count) else Fraction(1))
-    return min(scores, default=None)

@@ -1,5 +1,6 @@
 """Which method an equation calls for."""
 
+from symbolic_models.base.errors import InputError
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
 from symbolic_models.reasoning.solve.answer import Answer, Request
 from symbolic_models.reasoning.solve.equation import System
@@ -7,6 +8,8 @@ from symbolic_models.reasoning.solve.equation import System
 
 def solve_system(kb: KnowledgeBase, system: System, request: Request) -> Answer:
     """The methods are imported late, as only some of them need the compiled search."""
+    if kb.scope.is_empty:
+        raise InputError(f"there is no {kb.universe.noun} to solve over, so any value would fit", hint="see --where")
     if request.left or request.right:
         from symbolic_models.reasoning.solve.redescriptions import redescribe
 

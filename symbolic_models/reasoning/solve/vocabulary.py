@@ -8,7 +8,7 @@ import numpy as np
 
 from symbolic_models.base.bits import Words
 from symbolic_models.formula.fold import leaves
-from symbolic_models.formula.nodes import Name
+from symbolic_models.formula.nodes import Name, Node
 from symbolic_models.knowledge.conditions.choice import Choice, choose
 from symbolic_models.knowledge.conditions.gather import gather
 from symbolic_models.knowledge.conditions.vocabulary import Conditions
@@ -34,16 +34,16 @@ def element_at(rows: Rows, row: int) -> Element:
     return rows.dataset(np.arange(rows.count) == row).smallest()
 
 
-def with_defined_datasets(kb: KnowledgeBase, request: Request) -> Choice:
-    """The named pairings: a dataset that a formula defines is one too."""
-    choice = choose(kb, request.use, request.ignore)
+def named_pairings(kb: KnowledgeBase, request: Request, target: Node | None) -> Choice:
+    """A dataset that a formula defines is one too. Whatever gives the `target` away is left out."""
+    choice = choose(kb, request.use, request.ignore, target)
     if request.use or not kb.datasets:
         return choice
     names = [name for name, each in kb.datasets.items() if not each.parameters and kb.meaning.is_sound(name)]
     defined = [name for name in names if not kb.meaning.listings(Name(name))]
     if not defined:
         return choice
-    kept = choose(kb, defined, request.ignore).models
+    kept = choose(kb, defined, request.ignore, target).models
     if request.ignore:  # or a dataset would bring back the models that define it
         gone = set(kb.instances()) - set(choice.models)
         kept = tuple(each for each in kept if gone.isdisjoint(leaves(as_models(kb, each))))
