@@ -11,7 +11,7 @@ from symbolic_models.api.question import Question, ask
 from symbolic_models.api.result import Result
 from symbolic_models.api.sources import open_source
 from symbolic_models.api.verb import verb
-from symbolic_models.formula.fold import operands, size, walk
+from symbolic_models.formula.fold import leaves, size
 from symbolic_models.formula.folding import against_constant
 from symbolic_models.formula.nodes import Listing, Member, Name, Node
 from symbolic_models.formula.printing import to_text
@@ -19,6 +19,7 @@ from symbolic_models.knowledge.loading import of_variables
 from symbolic_models.language.parser import parse_formula
 from symbolic_models.reasoning.simplify import simplifying
 from symbolic_models.reasoning.simplify.comparisons import has_samples, of_comparisons
+from symbolic_models.reasoning.simplify.normal import with_shared_names
 from symbolic_models.views.blocks import Block
 from symbolic_models.views.simplify import equality_scope, minimality_scope, simplified_blocks, term_count
 
@@ -31,7 +32,6 @@ class Simplification(Result):
 
     _found: simplifying.Simplified
     formula: Formula
-    text: str
     size: int
     minimal: bool
     scope: str
@@ -42,8 +42,17 @@ class Simplification(Result):
     terms: int | None
     features: list[str]
 
+    @property
+    def text(self) -> str:
+        """The formula in English, made only when it is wanted: a normal form can be long."""
+        return self.formula.text
+
+    def keys(self) -> list[str]:
+        formula, *rest = Result.keys(self)
+        return [formula, "text", *rest]
+
     def _blocks(self) -> Iterable[Block]:
-        return simplified_blocks(self._question.kb, self._found, self.input_size, self.text, self._question.show)
+        return simplified_blocks(self._question.kb, self._found, self.input_size, self._question.show)
 
     def _formulas(self) -> Mapping[str, Node]:
         return {"simplified": self._found.formula}
@@ -83,7 +92,6 @@ def simplify(
             question,
             found,
             formula=answer,
-            text=answer.text,
             size=found.size,
             minimal=found.minimal,
             scope=f"any {minimality_scope(found)} that is equal {equality_scope(question.kb)}",
@@ -113,8 +121,8 @@ def _text(formula: object) -> str:
 def _without_source(text: str, options: Options) -> tuple[Question, Node]:
     open_source(None, {**options, "engine": None}, ["true"])  # refuses the options that only a source takes
     where = options.get("where")
-    nodes = [parse_formula(each) for each in ([text] if where is None else [text, text_of(where)])]
-    compares = any(_compares_a_name(part) for node in nodes for part in walk(node, operands))
+    nodes = [with_shared_names(parse_formula(each)) for each in ([text] if where is None else [text, text_of(where)])]
+    compares = any(_compares_a_name(part) for node in nodes for part in leaves(node))
     kb = (of_comparisons if compares else of_variables)(nodes, options.get("engine"))
     if where is not None:
         kb = kb.where(kb.check(nodes[1]))

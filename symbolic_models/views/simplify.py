@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from symbolic_models.base.wording import counted
 from symbolic_models.formula.nodes import And, Literal, Node, Or
 from symbolic_models.formula.printing import to_text
+from symbolic_models.knowledge.english.sentence import to_english
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
 from symbolic_models.reasoning.simplify.comparisons import has_samples
 from symbolic_models.reasoning.simplify.simplifying import Simplified
@@ -12,11 +13,11 @@ from symbolic_models.views.blocks import Block, Code, Paragraph
 
 
 def simplified_blocks(
-    kb: KnowledgeBase, found: Simplified, size_before: int, english: str, show: Callable[[Node], str]
+    kb: KnowledgeBase, found: Simplified, size_before: int, show: Callable[[Node], str]
 ) -> Iterator[Block]:
     yield Code(show(found.formula))
     if not kb.ground.free and found.size:
-        yield Paragraph(f"In words: {english}.")
+        yield Paragraph(f"In words: {to_english(kb, found.formula)}.")
     sizes = counted(found.size, "leaf", "leaves")
     if (terms := term_count(found)) is not None:
         sizes = f"{counted(terms, _term_noun(found))} with {sizes}"

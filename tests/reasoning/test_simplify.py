@@ -14,7 +14,7 @@ from symbolic_models.formula.nodes import Name, Xor
 from symbolic_models.knowledge.loading import of_variables
 from symbolic_models.language.parser import parse_formula
 from symbolic_models.reasoning.logic import evaluate
-from symbolic_models.reasoning.simplify import set_cover, two_level
+from symbolic_models.reasoning.simplify import circuit, set_cover, two_level
 from symbolic_models.reasoning.simplify.circuit import are_equal
 from symbolic_models.reasoning.simplify.diagram import Diagram
 from symbolic_models.reasoning.simplify.simplifying import simplify
@@ -117,7 +117,9 @@ def test_after_the_deadline_the_answer_is_still_equal():
     assert are_equal(found.formula, formula)
 
 
-def test_the_check_tells_formulas_apart():
+@pytest.mark.parametrize("tabulated", [14, 0])
+def test_the_check_tells_formulas_apart(tabulated, monkeypatch):
+    monkeypatch.setattr(circuit, "_TABULATED", tabulated)
     rng = random.Random(4)
     texts = [random_formula(rng, names(2), 4, ("and", "or", "xor", "iff", "implies")) for _ in range(20)]
     for one, other in combinations(texts, 2):

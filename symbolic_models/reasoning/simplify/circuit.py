@@ -14,6 +14,7 @@ from symbolic_models.reasoning.logic import equal_by_logic, evaluate
 _TRUE = 1
 _CONFLICTS = 2_000  # in one call of the solver
 _CALLS_TO_CHECK = 50
+_TABULATED = 14  # variables up to which a truth table is the quicker check
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,8 +67,12 @@ class Circuit:
 
 
 def are_equal(left: Node, right: Node) -> bool:
-    """By logic alone. Where the solver gives up, as on long parities, a BDD decides or is `Undecided`."""
+    """By a truth table or the solver. Where the solver gives up, as on long parities, a BDD decides or is `Undecided`."""
     claim = Iff(left, right)
+    if len(inputs := leaves(claim)) <= _TABULATED:
+        everything = (1 << (1 << len(inputs))) - 1
+        columns = {leaf: everything // ((1 << (1 << place)) + 1) for place, leaf in enumerate(inputs)}
+        return evaluate(claim, columns, everything) & everything == everything
     circuit = Circuit(claim)
     same = evaluate(claim, circuit.leaves, circuit.true)
     for _ in range(_CALLS_TO_CHECK):

@@ -10,6 +10,7 @@ from symbolic_models.base.deadline import check_deadline
 from symbolic_models.formula.nodes import Node, Slot
 from symbolic_models.knowledge.variables import FEW_VARIABLES, deepest_first
 from symbolic_models.reasoning.logic import evaluate
+from symbolic_models.reasoning.simplify.normal import variables_of
 
 Bdd = Any
 _NODES = 1 << 20  # a larger diagram is slower to work with than the SAT solver that takes over
@@ -18,9 +19,10 @@ _NODES = 1 << 20  # a larger diagram is slower to work with than the SAT solver 
 class Diagram:
     """Any operation may raise `MemoryError`, after which `manager.gc()` makes room again."""
 
-    def __init__(self, *formulas: Node) -> None:
-        self.order = list(dict.fromkeys(node.index for node in deepest_first(formulas) if isinstance(node, Slot)))
-        few = len(self.order) <= FEW_VARIABLES
+    def __init__(self, formula: Node) -> None:
+        self.order = variables_of(formula)
+        if not (few := len(self.order) <= FEW_VARIABLES):
+            self.order = [node.index for node in deepest_first([formula]) if isinstance(node, Slot)]
         os.environ.setdefault("OXIDD_STACK_SIZE", str(64 << 20))  # or else each manager reserves 1 GiB
         self.manager = oxidd.bdd.BDDManager(_NODES, 1 << (12 if few else 20), 1)
         self.true, self.false = self.manager.true(), self.manager.false()

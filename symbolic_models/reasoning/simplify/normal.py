@@ -9,6 +9,29 @@ from symbolic_models.formula.nodes import FALSE, TRUE, And, Junction, Literal, N
 DUAL: dict[type, type[Junction]] = {And: Or, Or: And}
 
 
+def with_shared_names(formula: Node) -> Node:
+    """The same formula, with one object for each name and one for its negation. `fold` visits each only once."""
+    seen: dict[tuple[str, type], Node] = {}
+    shared: dict[int, Node] = {}
+
+    def unshared(node: Node) -> list[Node]:
+        rest = []
+        for child in operands(node):
+            name = child.operand if type(child) is Not else child
+            if type(name) is n.Name:
+                shared[id(child)] = seen.setdefault((name.name, type(child)), child)
+            else:
+                rest.append(child)
+        return rest
+
+    def combine(node: Node, below: list[Node]) -> Node:
+        supply = iter(below)
+        children = [shared[id(child)] if id(child) in shared else next(supply) for child in operands(node)]
+        return node.with_children(children) if children else node
+
+    return fold(formula, combine, unshared)
+
+
 def conditions_in(leaf: Node) -> list[Node]:
     """`x in {a, b}` is two conditions, as it counts as two leaves."""
     if isinstance(leaf, n.Member) and isinstance(leaf.collection, n.Listing):

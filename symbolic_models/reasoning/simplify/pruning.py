@@ -15,7 +15,7 @@ from symbolic_models.reasoning.simplify.circuit import Circuit
 from symbolic_models.reasoning.simplify.normal import junction, normal
 from symbolic_models.reasoning.simplify.table import ALWAYS, COLUMNS, VARIABLES, table
 
-_OPERATORS = {And: and_, Or: or_, Xor: xor}
+_OPERATORS: dict[type, Callable[[Any, Any], Any]] = {And: and_, Or: or_, Xor: xor}
 _SOLVED_SIZE = 2_000  # each leaf takes calls of the solver, and each call visits the whole circuit
 
 

@@ -2,6 +2,7 @@
 
 import heapq
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import reduce
 from operator import and_, or_
 from typing import Any
@@ -11,7 +12,7 @@ import numpy as np
 from symbolic_models.base.deadline import check_deadline, current_deadline
 
 _BRANCHES = 200  # of our own search, which spares small problems the import of a solver
-_FEW_SETS = 60
+_FEW_SETS = 100
 _SOLVER_NODES = 500
 _SOLVER_ENTRIES = 60_000  # beyond this its first node alone takes too long
 _SOLVER_SHARE = 0.4  # of the time that is left, for each of its two runs
@@ -19,14 +20,18 @@ _SOLVER_SHARE = 0.4  # of the time that is left, for each of its two runs
 _Sets = dict[int, int]  # the rows of each set that is still in play
 
 
+class _Spent(Exception):
+    pass
+
+
 def minimum_cover(sets: Sequence[int], weights: Sequence[int]) -> tuple[list[int], bool]:
     """The places of sets that cover all that any set does, and whether no choice is proved better."""
     chosen, rest = _reduced(dict(enumerate(sets)), weights)
     if not rest:
         return chosen, True
-    best = _branched(rest, weights, [_BRANCHES]) if len(rest) <= _FEW_SETS else None
-    if best is not None:
-        return chosen + best, True
+    with suppress(_Spent):
+        if len(rest) <= _FEW_SETS:
+            return chosen + _branched(rest, weights, _greedy(rest, weights), [], [_BRANCHES]), True
     best, proved = _solved(rest, weights)
     return chosen + best, proved
 
@@ -57,13 +62,15 @@ def _reduced(sets: _Sets, weights: Sequence[int]) -> tuple[list[int], _Sets]:
     before, sets = None, _without(sets, 0)
     while sets != before:
         check_deadline()
-        before, holders = sets, _holders(sets)
-        if forced := sorted({each.bit_length() - 1 for each in holders.values() if each.bit_count() == 1}):
+        before, once, twice = sets, 0, 0
+        for rows in sets.values():
+            once, twice = once | rows, twice | once & rows
+        if forced := [place for place, rows in sets.items() if rows & ~twice]:
             chosen += forced
             sets = _without(sets, reduce(or_, (sets[place] for place in forced)))
             continue
         # A set can go if another that is no heavier holds all its rows.
-        sets = dict(sets)
+        sets, holders = dict(sets), _holders(sets)
         for place in sorted(before, reverse=True):
             rivals = reduce(and_, (holders[row] for row in _members(sets[place])))
             if any(other != place and other in sets and weights[other] <= weights[place] for other in _members(rivals)):
@@ -81,18 +88,35 @@ def _cost(chosen: Sequence[int], weights: Sequence[int]) -> tuple[int, int]:
     return len(chosen), sum(weights[place] for place in chosen)
 
 
-def _branched(sets: _Sets, weights: Sequence[int], allowance: list[int]) -> list[int] | None:
-    """Try each set that holds the rarest row. None once the allowance is spent, which also bounds the depth."""
-    covers = []
-    for place in _members(min(_holders(sets).values(), key=int.bit_count)):
+def _least_cost(holders: dict[int, int], weights: Sequence[int]) -> tuple[int, int]:
+    """Rows of which no set holds two need a set each."""
+    used = count = weight = 0
+    for own in sorted(holders.values(), key=int.bit_count):
+        if not own & used:
+            used, count, weight = used | own, count + 1, weight + min(weights[place] for place in _members(own))
+    return count, weight
+
+
+def _branched(
+    sets: _Sets, weights: Sequence[int], best: list[int], taken: list[int], allowance: list[int]
+) -> list[int]:
+    """`best`, or a better cover that starts with `taken`. The allowance of branches also bounds the depth."""
+    holders = _holders(sets)
+    (count, weight), (more, heavier) = _cost(taken, weights), _least_cost(holders, weights)
+    least = count + more, weight + heavier
+    if not sets:
+        return taken if least < _cost(best, weights) else best
+    for place in _members(min(holders.values(), key=int.bit_count)):
+        if least >= _cost(best, weights):
+            break
         allowance[0] -= 1
         if allowance[0] < 0:
-            return None
+            raise _Spent
         forced, rest = _reduced(_without(sets, sets[place]), weights)
-        if (more := _branched(rest, weights, allowance) if rest else []) is None:
-            return None
-        covers.append([place, *forced, *more])
-    return min(covers, key=lambda cover: _cost(cover, weights))
+        best = _branched(rest, weights, best, [*taken, place, *forced], allowance)
+        # Every cover with this set has been tried. No row is left bare, as none has fewer holders than this one.
+        sets = {other: rows for other, rows in sets.items() if other != place}
+    return best
 
 
 def _greedy(sets: _Sets, weights: Sequence[int]) -> list[int]:

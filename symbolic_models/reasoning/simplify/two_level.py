@@ -30,13 +30,12 @@ def two_level(formula: Node, diagram: Diagram, care: Bdd, form: str) -> tuple[No
     A CNF is the negation of a DNF of the negation.
     """
     dual = form == "cnf"
-    formula = negated(formula) if dual else normal(formula)
     try:
-        function = diagram.of(formula)
+        function = ~diagram.of(formula) if dual else diagram.of(formula)
         terms, proved = _by_diagram(diagram, function & care, function | ~care)
     except (MemoryError, Undecided):
         terms, proved = None, False
-    if not proved and (plain := _multiplied_out(formula)) is not None:
+    if not proved and (plain := _multiplied_out(negated(formula) if dual else normal(formula))) is not None:
         plain = _multiplied_out(pruned_by_solver(_written(plain), xor=False, rewrite=False))
         terms = min((each for each in (terms, plain) if each is not None), key=cost, default=None)
     if terms is None:
