@@ -1,22 +1,26 @@
 """`prove`: whether a statement holds for every element."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any, Literal, Unpack
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 from symbolic_models.api.formula import Formula
 from symbolic_models.api.options import Options, Source
-from symbolic_models.api.question import ask
+from symbolic_models.api.question import Question, ask
 from symbolic_models.api.record import Record
 from symbolic_models.api.result import Result
 from symbolic_models.api.verb import verb
 from symbolic_models.base.columns import Value
-from symbolic_models.base.errors import Undecided
+from symbolic_models.base.errors import LimitError, Undecided
 from symbolic_models.formula.nodes import Node
 from symbolic_models.reasoning import prove as proving
 from symbolic_models.reasoning.tolerance import tolerance_of, tolerate
 from symbolic_models.views.blocks import Block
 from symbolic_models.views.elements import dimension_names
-from symbolic_models.views.prove import proof_blocks, truth_table_blocks
+from symbolic_models.views.prove import derivation_blocks, proof_blocks, truth_table_blocks
+
+if TYPE_CHECKING:
+    from symbolic_models.reasoning.theorems.derivation import Derivation
 
 _EXCEPTIONS_LISTED = 1_000
 
@@ -27,6 +31,18 @@ class TruthRow(Record):
     count: int
 
 
+class Step(Record):
+    """A theorem of the basis, and the part of its conclusion that the proof of `goal` from `given` uses."""
+
+    given: Formula
+    goal: Formula
+    theorem: Formula
+    premise: Formula
+    conclusion: Formula
+    support: int
+    gives: Formula
+
+
 class Verdict(Result):
     """`counterexample` is an element, or for a combination the value of each name. `failures` counts them all.
 
@@ -35,6 +51,7 @@ class Verdict(Result):
 
     _proof: proving.Proof
     _table: proving.TruthTable | None
+    _derivations: "list[Derivation]"
     statement: Formula
     verdict: Literal["proved", "refuted", "undecided"]
     scope: str
@@ -46,6 +63,7 @@ class Verdict(Result):
     exceptions: list[Any] | None
     notes: list[str]
     table: list[TruthRow] | None
+    steps: list[Step] | None
 
     def __bool__(self) -> bool:
         """True only where it is proved, so that `assert prove(...)` means what it says."""
@@ -57,6 +75,8 @@ class Verdict(Result):
 
     def _blocks(self) -> Iterator[Block]:
         yield from proof_blocks(self._question.kb, self._proof, self._question.show)
+        for derivation in self._derivations:
+            yield from derivation_blocks(self._question.kb, derivation, self._question.show)
         if self._table is not None:
             yield from truth_table_blocks(self._question.kb, self._table, self._question.show)
 
@@ -75,12 +95,14 @@ def prove(
     source: Source = None,
     *,
     table: bool = False,
+    steps: bool = False,
     tolerance: float | str | None = None,
     **options: Unpack[Options],
 ) -> Verdict:
     """Prove that a condition, `≡` or `⊆` holds for every element, or find one for which it fails.
 
     `table` adds the truth table. Without a source, the names are free Boolean variables.
+    `steps` adds the theorems of the basis that a true statement follows from, in order.
     `tolerance` (0.05 or "5%") allows that share of exceptions: among the elements that satisfy the premise of an
     implication, or either side of an equivalence, or else among all.
     """
@@ -89,6 +111,12 @@ def prove(
     node = question.parse(statement)
     truth = proving.truth_table(question.kb, node) if table else None
     proof = proving.prove(question.kb, node)
+    derivations = None
+    if steps and proof.verdict == "proved":
+        try:
+            derivations = [] if proof.by_logic else _derive(question, node)
+        except (Undecided, LimitError) as stopped:
+            proof = replace(proof, notes=(*proof.notes, f"its steps were not found, as {stopped.message}"))
     if allowed is not None:
         proof = tolerate(question.kb, proof, allowed)
 
@@ -98,6 +126,7 @@ def prove(
         question,
         proof,
         truth,
+        derivations or [],
         statement=question.formula(node),
         verdict=proof.verdict,
         scope=proof.scope,
@@ -111,4 +140,19 @@ def prove(
         table=[TruthRow(dict(zip(headings, row.values, strict=True)), row.result, row.count) for row in truth.rows]
         if truth
         else None,
+        steps=None if derivations is None else [step for each in derivations for step in _steps(question, each)],
     )
+
+
+def _derive(question: Question, statement: Node) -> "list[Derivation]":
+    from symbolic_models.reasoning.theorems.derivation import derive  # it loads numba
+
+    return derive(question.kb, statement)
+
+
+def _steps(question: Question, derivation: "Derivation") -> Iterator[Step]:
+    given, goal = question.formula(derivation.given), question.formula(derivation.goal)
+    for step in derivation.steps:
+        theorem = question.formula(step.theorem.statement(derivation.context))
+        premise, conclusion = map(question.formula, step.theorem.sides(derivation.context))
+        yield Step(given, goal, theorem, premise, conclusion, step.theorem.support, question.formula(step.gives))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import cached_property
@@ -17,7 +18,7 @@ from symbolic_models.api.question import Question, ask
 from symbolic_models.api.record import Record
 from symbolic_models.api.result import Result
 from symbolic_models.api.verb import check_count, verb
-from symbolic_models.base.deadline import Deadline, under
+from symbolic_models.base.deadline import Deadline, current_deadline, under
 from symbolic_models.base.errors import InputError
 from symbolic_models.base.files import PathLike
 from symbolic_models.base.progress import note
@@ -38,6 +39,8 @@ Limit = int | Literal["auto", "all"] | None
 
 _DEFAULT_LIMIT = 1_000
 _DEFAULT_WORK = 400_000_000  # about a second, and the same on every machine
+_LEAST_TIME_TO_SAVE = 10.0  # what was found by the deadline is still worth saving
+_DECIMAL = re.compile(r"(?P<number>\d*\.?\d+(e[-+]?\d{1,3})?) ?(?P<percent>%)?")
 _KEYS = ["premise", "conclusion", "support", "text", "kind", "statement"]
 
 
@@ -160,7 +163,7 @@ def theorems(
         left_out=dict(context.left_out),
     )
     if output is not None:
-        with under(Deadline()):  # what was found by the deadline is still worth saving
+        with under(Deadline(max(current_deadline().remaining, _LEAST_TIME_TO_SAVE))):
             _save(result, output)
     return result
 
@@ -173,21 +176,19 @@ def limit_of(limit: Limit, default: int | None) -> int | None:
         if str(limit).isdecimal():
             return int(str(limit))
     check_count("limit", limit)
-    return int(limit)  # type: ignore[arg-type]
+    return int(limit)
 
 
 def support_of(given: float | str | None, total: int) -> int:
     """The least number of elements that a `min_support` stands for."""
     text = "0" if given is None else str(given).strip()
-    try:
-        number = Fraction(text.removesuffix("%")) if math.isfinite(float(text.removesuffix("%")[:300])) else None
-    except ValueError:
-        number = None
-    if number is not None:
-        share = number / 100 if text.endswith("%") else number
-        if 0 <= share <= 1 and not text.isdecimal():
-            return math.ceil(share * total)
-        if number >= 0 and number.denominator == 1 and not text.endswith("%"):
+    if text.isdecimal():
+        return int(text)
+    if written := _DECIMAL.fullmatch(text):
+        number = Fraction(written["number"]) / (100 if written["percent"] else 1)
+        if number <= 1:
+            return math.ceil(number * total)
+        if number.denominator == 1 and not written["percent"]:
             return int(number)
     raise InputError(f"min_support must be a number of elements, or a share such as 0.05 or 5%, not {given!r}")
 

@@ -18,6 +18,7 @@ command = Verb(
     ],
     options=[
         flag("--table", "Print the truth table too."),
+        flag("--steps", "Show which theorems of the basis it follows from, in order."),
         option("--tolerance", "SHARE", "Allow this share of exceptions, such as 0.05 or 5%, and list them."),
     ],
 )

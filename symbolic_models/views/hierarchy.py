@@ -56,7 +56,7 @@ def hierarchy_blocks(
 ) -> Iterator[Block]:
     noun, names = kb.universe.noun, sum(len(entry.names) for entry in entries)
     if not entries:
-        yield Paragraph("There are no models or datasets to order.", *left_out_lines(found.left_out))
+        yield Paragraph("There are no models, datasets or conditions to order.", *left_out_lines(found.left_out))
         return
     lines = [
         f"{counted(names, 'name')} for {counted(len(entries), 'different set')} of {counted(kb.scope.count, noun)}, "

@@ -1,8 +1,10 @@
 """The view of `prove`."""
 
 from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
 
-from symbolic_models.formula.nodes import Node
+from symbolic_models.base.wording import counted
+from symbolic_models.formula.nodes import FALSE, TRUE, Node
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
 from symbolic_models.reasoning.counterexample import Counterexample
 from symbolic_models.reasoning.prove import Proof, TruthTable
@@ -10,6 +12,9 @@ from symbolic_models.views.blocks import Block, Code, Paragraph, Table
 from symbolic_models.views.elements import element_blocks
 
 EXCEPTIONS_SHOWN = 20
+if TYPE_CHECKING:
+    from symbolic_models.reasoning.theorems.derivation import Derivation
+
 _LOGIC = {True: "It holds by logic alone.", False: "That is a fact of this universe, not of logic alone."}
 
 
@@ -36,6 +41,22 @@ def _counterexample_blocks(kb: KnowledgeBase, example: Counterexample, show: Cal
     facts: dict[str, object] = {} if is_row else dict(example.values)
     facts |= {show(condition): holds for condition, holds in example.conditions.items()}
     yield Table((), [(name, "missing" if value is None else value) for name, value in facts.items()])
+
+
+def derivation_blocks(kb: KnowledgeBase, derivation: "Derivation", show: Callable[[Node], str]) -> Iterator[Block]:
+    def said(node: Node) -> str:
+        return "a contradiction" if node == FALSE else show(node)
+
+    start = "The statement" if derivation.given == TRUE else f"Given {show(derivation.given)}, {said(derivation.goal)}"
+    if not derivation.steps:
+        yield Paragraph(f"{start} follows by construction, with no theorem.")
+        return
+    yield Paragraph(f"{start} follows in {counted(len(derivation.steps), 'step')}:")
+    rows = [
+        (n, f"{step.theorem.support:,}", show(step.theorem.statement(derivation.context)), said(step.gives))
+        for n, step in enumerate(derivation.steps, 1)
+    ]
+    yield Table(("step", f"{kb.universe.noun}s", "theorem", "gives"), rows)
 
 
 def truth_table_blocks(kb: KnowledgeBase, table: TruthTable, show: Callable[[Node], str]) -> Iterator[Block]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from symbolic_models.base.wording import counted, listed
-from symbolic_models.formula.nodes import TRUE, And, Node
+from symbolic_models.formula.nodes import Iff, Node
 from symbolic_models.knowledge.english.sentence import to_english
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
 from symbolic_models.reasoning.concepts.context import Context
@@ -34,23 +34,36 @@ _STOPS = {
 
 
 def theorem_sentence(kb: KnowledgeBase, context: Context, theorem: Implication) -> str:
-    noun = kb.universe.noun
     if theorem.kind == "exclusion":
-        premise, _ = theorem.sides(context)
-        return f"there is no {noun}" + ("" if premise == TRUE else f" for which {to_english(kb, premise)}")
-    sentence = to_english(kb, theorem.statement(context))
-    return f"for every {noun}, {sentence}" if theorem.kind == "fact" else sentence
+        if not theorem.premise:
+            return f"there is no {kb.universe.noun}"
+        return f"it is never true that {to_english(kb, context.conjunction(theorem.premise))}"
+    sentence = _worded(context, theorem, lambda formula: to_english(kb, formula))
+    return f"it is always true that {sentence}" if theorem.kind == "fact" else sentence
+
+
+def _worded(context: Context, theorem: Implication, say: Show) -> str:
+    """An equivalence is put at its shortest, with what else follows after it."""
+    if theorem.kind != "equivalence":
+        return say(theorem.statement(context))
+    text = say(Iff(context.conjunction(theorem.premise), context.conjunction(theorem.equal)))
+    rest = theorem.conclusion & ~theorem.equal & ~context.implied(theorem.equal)
+    return f"{text}; and then {say(context.conjunction(rest))}" if rest else text
 
 
 def by_kind(theorems: Sequence[Implication]) -> dict[str, list[Implication]]:
-    return {kind: [each for each in theorems if each.kind == kind] for kind in _TITLES}
+    """The kinds come in the order of their best-supported theorems."""
+    kinds: dict[str, list[Implication]] = {}
+    for each in theorems:
+        kinds.setdefault(each.kind, []).append(each)
+    return kinds
 
 
 def _once_each(theorems: Sequence[Implication]) -> list[Implication]:
     """Two theorems that are each other's converse read as one equivalence."""
-    first: dict[frozenset[int], Implication] = {}
+    first: dict[tuple[frozenset[int], int], Implication] = {}
     for each in theorems:
-        first.setdefault(frozenset((each.premise, each.conclusion)), each)
+        first.setdefault((frozenset((each.premise, each.equal)), each.conclusion & ~each.equal), each)
     return list(first.values())
 
 
@@ -81,7 +94,7 @@ def theorem_blocks(
         rows: list[tuple[str, str]] = []
         for each in shown:
             rows += (
-                (f"{each.support:,}", show(each.statement(context))),
+                (f"{each.support:,}", _worded(context, each, show)),
                 ("", f"  {theorem_sentence(kb, context, each)}"),
             )
         yield Table((f"{noun}s", "theorem"), rows) if kind != "exclusion" else Table((), [row[1:] for row in rows])
@@ -109,7 +122,8 @@ def _scope_lines(context: Context, basis: Basis, max_premise: int | None, noun: 
 
 def _only_all_together_fail(context: Context, basis: Basis) -> bool:
     everything = (1 << len(context.attributes)) - 1
-    return all(each.support for each in basis.implications) and not context.incidence.extent(everything).any()
+    supported = all(each.support for each in basis.implications)
+    return bool(everything) and supported and not context.incidence.extent(everything).any()
 
 
 def theorem_graph(kb: KnowledgeBase, context: Context, theorems: Sequence[Implication], show: Show) -> nx.DiGraph:
@@ -120,24 +134,20 @@ def theorem_graph(kb: KnowledgeBase, context: Context, theorems: Sequence[Implic
     graph.graph["note"] = "An arrow reads “implies”. A dashed line leads from a condition to a premise that has it."
     counts = dict(zip(context.attributes, context.incidence.supports(context.incidence.columns), strict=True))
 
-    def conditions(side: Node) -> Iterator[str]:
-        for part in (side,) if side in counts or not isinstance(side, And) else side.children:
-            graph.add_node(text := show(part), kind="model", formula=text, count=counts.get(part))
-            yield text
+    def conditions(attributes: int) -> list[str]:
+        texts = {part: show(part) for part in context.conditions(attributes)}
+        for part, text in texts.items():
+            graph.add_node(text, kind="model", formula=text, count=counts[part])
+        return list(texts.values())
 
     for theorem in theorems:
-        premise, conclusion = theorem.sides(context)
-        source = show(premise)
-        if premise in counts:
-            source = next(conditions(premise))
-        else:
-            graph.add_node(source, label=source if theorem.premise else "always", formula=source, count=theorem.support)
-            graph.add_edges_from(
-                [(part, source) for part in conditions(premise)] if theorem.premise else [], kind="reads"
-            )
+        parts, source = conditions(theorem.premise), show(context.conjunction(theorem.premise))
+        if len(parts) != 1:
+            graph.add_node(source, label=source if parts else "always", formula=source, count=theorem.support)
+            graph.add_edges_from(((part, source) for part in parts), kind="reads")
         if theorem.kind == "exclusion":
             graph.add_node("false", kind="condition", label="never", formula="false")
             graph.add_edge(source, "false")
         else:
-            graph.add_edges_from([(source, part) for part in conditions(conclusion)])
+            graph.add_edges_from((source, part) for part in conditions(theorem.conclusion))
     return graph

@@ -10,7 +10,7 @@ from symbolic_models.base import limits
 from symbolic_models.base.bits import Words, all_rows
 from symbolic_models.base.columns import Kind
 from symbolic_models.base.errors import LimitError
-from symbolic_models.formula.folding import against_constant
+from symbolic_models.formula.folding import against_constant, fold_conditions
 from symbolic_models.formula.nodes import And, Compare, Literal, Missing, Name, Node, Not, join
 from symbolic_models.knowledge.conditions.choice import Choice
 from symbolic_models.knowledge.conditions.gather import gather
@@ -55,13 +55,19 @@ class Context:
         placed = [index for index in members(attributes) if self.places[index]]
         return int.from_bytes(np.bitwise_or.reduce(lines[placed]).tobytes(), "little") if placed else 0
 
-    def conjunction(self, attributes: int) -> Node:
-        """The formula of a set, without `x > 3` beside `x > 5`."""
+    def conditions(self, attributes: int) -> list[Node]:
+        """The conditions of a set, without `x > 3` beside `x > 5`."""
         needed = attributes
         for index in members(attributes):
-            if needed >> index & 1:
+            if needed >> index & 1 and self.places[index]:
                 needed &= ~self.implied(1 << index)
-        return join(And, (self.attributes[index] for index in self.declared(needed)))
+        return [self.attributes[index] for index in self.declared(needed)]
+
+    def conjunction(self, attributes: int) -> Node:
+        """The formula of a set, with two bounds on one column written as a chain."""
+        formula = join(And, self.conditions(attributes))
+        columns = [place.column for index in members(attributes) if (place := self.places[index])]
+        return formula if len(set(columns)) == len(columns) else fold_conditions(formula)
 
 
 def context_of(

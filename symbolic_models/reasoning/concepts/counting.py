@@ -95,7 +95,7 @@ def _count(
             generator = offers[depth - 1, start - 1, 0] if start else -1
             work += (sizes[depth - 1] - start + 1) * (length + len(intent) + 4)
             for offer in range(start, sizes[depth - 1]):
-                attribute, blocker = offers[depth - 1, offer, 0], np.int64(offers[depth - 1, offer, 1])
+                attribute, blocker = offers[depth - 1, offer, 0], offers[depth - 1, offer, 1]
                 # Extents only shrink, so a blocker blocks until it joins the intent.
                 if blocker == _CANONICAL or holds(intent, blocker):
                     kept, shrank = meet(own_at, own_words, length, columns[attribute], next_at, next_words)

@@ -200,7 +200,7 @@ def _transpose(lines: Words, turned: Words) -> None:
         for part in range(lines.shape[1]):
             word = lines[line, part]
             while word:
-                turned[np.uint64(64 * part + lowest_bit(word)), line >> 6] |= bit(line)
+                turned[64 * part + lowest_bit(word), line >> 6] |= bit(line)
                 word &= word - ONE
 
 

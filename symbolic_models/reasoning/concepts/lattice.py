@@ -68,7 +68,7 @@ def _by_support(incidence: Incidence, min_support: int) -> Iterator[tuple[int, i
     while support >= min_support:
         extent = incidence.extent(generator)
         present = np.flatnonzero(extent)
-        shared = ~(extent[present] & ~columns[:, present]).any(axis=1)
+        shared = np.count_nonzero(extent[present] & ~columns[:, present], axis=1) == 0
         intent = as_integers(pack(shared)[None])[0]
         if intent not in known:
             known.add(intent)

@@ -29,6 +29,7 @@ class Implication:
     conclusion: int
     support: int
     kind: Kind
+    equal: int = 0  # of an equivalence: the fewest of its conclusion's attributes that give back the premise
 
     def sides(self, context: Context) -> tuple[Node, Node]:
         conclusion = FALSE if self.kind == "exclusion" else context.conjunction(self.conclusion)
@@ -97,12 +98,16 @@ def ranked(
     premises = shortest_generators(incidence, found.premises[kept]) if shorten else found.premises[kept]
     conclusions = found.closures[kept] & ~saturated[kept]
 
+    supports = [supports[index] for index in kept]
+    converse = supports_of(incidence, conclusions)
+    both_ways = [place for place, support in enumerate(supports) if support == converse[place] > 0]
+    equals = dict(zip(both_ways, as_integers(shortest_generators(incidence, conclusions[both_ways])), strict=True))
+
     implications = []
-    sides = zip(kept, as_integers(premises), as_integers(conclusions), supports_of(incidence, conclusions), strict=True)
-    for index, premise, conclusion, converse in sides:
-        support = supports[index]
-        holding: Kind = "fact" if not premise else "equivalence" if converse == support else "implication"
-        implications.append(Implication(premise, conclusion, support, holding if support else "exclusion"))
+    for place, (premise, conclusion) in enumerate(zip(as_integers(premises), as_integers(conclusions), strict=True)):
+        holding: Kind = "fact" if not premise else "equivalence" if place in equals else "implication"
+        kind = holding if supports[place] else "exclusion"
+        implications.append(Implication(premise, conclusion, supports[place], kind, equals.get(place, 0)))
 
     def rank(each: Implication) -> tuple[int, int, list[int]]:
         return -each.support, each.premise.bit_count(), sorted(context.rank[i] for i in members(each.premise))

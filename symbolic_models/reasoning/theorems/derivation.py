@@ -107,6 +107,7 @@ def _chain(context: Context, given: int, theorems: Sequence[Implication]) -> tup
 def _annotated(context: Context, given: int, goal: int, used: Sequence[Implication]) -> tuple[Step, ...]:
     """Working back from the goal, each step is credited with what is needed later and was not known before it."""
     steps, needed = [], goal
+    gives: Node
     for place in reversed(range(len(used))):
         theorem, (before, _) = used[place], _chain(context, given, used[:place])
         if theorem.kind == "exclusion":

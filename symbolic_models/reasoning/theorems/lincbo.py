@@ -225,7 +225,7 @@ def _search(
             depth -= 1
             continue
         offer = offers[depth - 1, cursors[depth]]
-        attribute, outcome, own = offer[0], np.int64(offer[1]), path.sets[depth]
+        attribute, outcome, own = offer[0], offer[1], path.sets[depth]
         cursors[depth] += 1
         state[_WORK] += 2
         if holds(own, attribute) or holds(rules.outside, attribute):

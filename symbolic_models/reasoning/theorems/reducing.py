@@ -27,8 +27,8 @@ def without_redundant(context: Context, found: Found) -> tuple[Found, Words]:
         if start and current_deadline().expired:
             return replace(found, finished=False), saturated
         _drop(longest_first[start : start + _BATCH], *rules, *context.background, users, starts, alive, saturated)
-    premises, closures, impossible = (each[alive] for each in rules)
-    return replace(found, premises=premises, closures=closures, impossible=impossible), saturated[alive]
+    kept = Found(found.premises[alive], found.closures[alive], found.impossible[alive], found.work, finished=True)
+    return kept, saturated[alive]
 
 
 @kernel
