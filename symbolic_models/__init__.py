@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from symbolic_models.base.errors import InputError, LimitError, Mistakes, SymbolicModelsError, Undecided
 
 if TYPE_CHECKING:
+    from symbolic_models.api.classifier import FormulaClassifier as FormulaClassifier
     from symbolic_models.api.describe import describe as describe
     from symbolic_models.api.discover import discover as discover
     from symbolic_models.api.explain import explain as explain
@@ -52,6 +53,7 @@ _HOMES = {verb: verb for verb in VERBS} | {
     "Formula": "formula",
     "KnowledgeBase": "knowledge_base",
     "Result": "result",
+    "FormulaClassifier": "classifier",
     "LawRegressor": "regressor",
 }
 

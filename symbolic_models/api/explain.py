@@ -10,9 +10,11 @@ from symbolic_models.api.explanation import Explained, ExplainedEach, result_of
 from symbolic_models.api.formula import Formula
 from symbolic_models.api.options import Options, Source
 from symbolic_models.api.question import ask
+from symbolic_models.api.sources import reading
 from symbolic_models.api.verb import check_count, verb
 from symbolic_models.base.deadline import Deadline, under
 from symbolic_models.base.errors import InputError, LimitError
+from symbolic_models.base.files import PathLike
 from symbolic_models.base.progress import note
 from symbolic_models.formula.nodes import And, join
 from symbolic_models.knowledge.conditions.choice import Names
@@ -20,9 +22,11 @@ from symbolic_models.knowledge.knowledge_base import KnowledgeBase
 from symbolic_models.reasoning.explain.explaining import explain_goals
 from symbolic_models.reasoning.explain.explanation import Explanation
 from symbolic_models.reasoning.explain.goals import Goal, goals_of
-from symbolic_models.reasoning.explain.request import Request
+from symbolic_models.reasoning.explain.matching import second_table_goal
+from symbolic_models.reasoning.explain.request import CRISP, Request
 from symbolic_models.search.problem import LONGEST
 from symbolic_models.views.frames import is_pandas
+from symbolic_models.views.plots import check_plot_path
 
 _TIES = 20
 
@@ -46,6 +50,15 @@ def explain(
     threads: int | None = None,
     executor: Executor | None = None,
     cluster: str | None = None,
+    threshold: float | None = None,
+    seed: int | None = None,
+    label: str | None = None,
+    features: Names = None,
+    bandwidth: float | None = None,
+    coverage: float | None = None,
+    unscaled: bool = False,
+    volume: bool = False,
+    plot: PathLike | None = None,
     settings: Mapping[str, Any] | None = None,
     **options: Unpack[Options],
 ) -> Explained | ExplainedEach:
@@ -56,7 +69,8 @@ def explain(
 
     max_size: the most leaves; the proof then runs to that size or to `time_limit`.
     xor: allow `xor` beside `and`, `or` and `not`.
-    match: "jaccard" for the nearest formula, "exact" for an exact one of any length, or a plug-in's name.
+    match: "jaccard" for the nearest formula, "exact" for an exact one of any length, "density" to compare
+        regions of feature space, or a plug-in's name. With "density" the target may be a second table.
     unseen: with False, an exact formula that covers no combination of conditions that no row shows.
     top, max_overlap: list this many good formulas, whose Jaccard index with each other is at most that.
     ties: list the formulas that tie with the answer: 20 at most, or the number given.
@@ -64,12 +78,26 @@ def explain(
     weights: a column's name, or one number for each element.
     save: add the answer to the source, a rule file, as a model of this name.
     threads, executor, cluster: where to search: so many threads, any `Executor`, or a dask scheduler's address.
+    threshold: the score from which the verdict is that the target is explained (0.5).
+    seed: for the folds of validation and the probes of a density (0).
+    label, features: for "density", the column whose values are the known datasets, and the numbers to compare.
+    bandwidth, coverage: the kernel's width, and the share of a dataset's mass that its region holds (0.97).
+    unscaled, volume: keep the features' own units; weigh regions by their volume, not their mass.
+    plot: a .png, .svg or .pdf of the score at each size, or of the density regions.
     settings: options for plug-ins.
     """
     _check_numbers(max_size, top, max_overlap, ties, threads)
     _check_modes(match, unseen, max_size, bool(top or ties))
-    question = ask(source, options)
-    goals = goals_of(question.kb, _prepared(target, source))
+    for_hook = {"bandwidth": bandwidth, "coverage": coverage, "unscaled": unscaled or None, "volume": volume or None}
+    _check_plug_ins(match, threshold, seed, for_hook | {"label": label, "features": features})
+    given = for_hook | {"threshold": threshold, "seed": seed}
+    if plot is not None:
+        check_plot_path(plot)
+    question = ask(source, options, output=plot)
+    second_table = None if match in CRISP else second_table_goal(question.kb, target, reading(options))
+    goals = second_table or goals_of(question.kb, _prepared(target, source))
+    if plot is not None and not isinstance(goals, Goal):
+        raise InputError("--plot draws one answer, and there are several targets", hint="explain one at a time")
     if save is not None:
         _check_saving(question.kb, save, goals)
     with _workers(executor, cluster) as workers:
@@ -87,14 +115,19 @@ def explain(
             weights=_prepared(weights, source),
             threads=threads,
             executor=workers,
-            settings=settings or {},
+            label=label,
+            features=features,
+            settings={**(settings or {}), **{name: value for name, value in given.items() if value is not None}},
         )
         found = explain_goals(question.kb, [goals] if isinstance(goals, Goal) else goals, request)
     if not isinstance(goals, Goal):
         return ExplainedEach(question, ((each.goal.title, result_of(question, each)) for each in found))
     if save is not None:
         _save(found[0], save)
-    return result_of(question, found[0])
+    result = result_of(question, found[0])
+    if plot is not None:
+        result.plot(plot)
+    return result
 
 
 def _check_numbers(
@@ -114,9 +147,19 @@ def _check_numbers(
 def _check_modes(match: str, unseen: bool, max_size: int | None, alternatives: bool) -> None:
     if unseen not in (True, False):
         raise InputError(f"unseen must be True or False, not {unseen!r}")
-    if not unseen and (max_size is not None or alternatives or match not in ("jaccard", "exact")):
+    if not unseen and (max_size is not None or alternatives or match not in CRISP):
         hint = "drop --max-size, --top, --ties and --match"
         raise InputError("--unseen false gives one exact formula, of whatever length it takes", hint=hint)
+
+
+def _check_plug_ins(match: str, threshold: float | None, seed: int | None, for_hook: Mapping[str, Any]) -> None:
+    if threshold is not None and not (isinstance(threshold, Real) and 0 <= threshold <= 1):
+        raise InputError(f"threshold must be a number from 0 to 1, not {threshold!r}")
+    if seed is not None:
+        check_count("seed", seed)
+    for name, value in for_hook.items():
+        if value is not None and match in CRISP:
+            raise InputError(f"--{name} does not apply to --match {match}", hint="add --match density")
 
 
 def _prepared(value: Any, source: Source) -> Any:

@@ -1,7 +1,7 @@
 """The results of `explain`."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
@@ -9,12 +9,18 @@ from symbolic_models.api.formula import Formula
 from symbolic_models.api.question import Question
 from symbolic_models.api.record import Record, plain
 from symbolic_models.api.result import Result, Results
+from symbolic_models.base.files import PathLike
 from symbolic_models.formula.nodes import Node
 from symbolic_models.reasoning.explain.explanation import Amount, Explanation, Step
 from symbolic_models.universe.protocol import Element
 from symbolic_models.views.blocks import Block, Heading
 from symbolic_models.views.explain import explanation_blocks, explanation_notes, summary_table
+from symbolic_models.views.explain_plot import explanation_figure
 from symbolic_models.views.frames import frame_of_records
+from symbolic_models.views.plots import save_figure
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 _SHOWN_IN_FULL = 10  # of many targets; more get one line each
 
@@ -76,11 +82,17 @@ class Explained(Result):
 
     @property
     def notes(self) -> list[str]:
-        return [*self._found.remarks.lines, *explanation_notes(self._found)]
+        return explanation_notes(self._found)
+
+    @property
+    def remarks(self) -> list[str]:
+        """The sentences of the plug-ins, the verdict first."""
+        return list(self._found.remarks.lines)
 
     def keys(self) -> list[str]:
         target, formula, *others = super().keys()
-        return [target, formula, "text", "features", *others, "unseen", "notes", *self._found.remarks.keys]
+        own = [target, formula, "text", "features", *others, "unseen", "notes", "remarks"]
+        return list(dict.fromkeys([*own, *self._found.remarks.keys]))
 
     def __getattr__(self, key: str) -> Any:
         """The keys that plug-ins add."""
@@ -93,7 +105,14 @@ class Explained(Result):
         request = self._found.request
         if self.exact or not request.exact:
             return 0
-        return 1 if self.clash or self.proved_up_to >= (request.max_size or 0) else 3
+        return 1 if self.clash or self._found.ruled_out else 3
+
+    def plot(self, path: PathLike | None = None) -> "Figure":
+        """The score at each size, or a match hook's own picture. With a path, it is saved as .png, .svg or .pdf."""
+        figure = explanation_figure(self._found)
+        if path is not None:
+            save_figure(figure, path)
+        return figure
 
     def _blocks(self) -> Iterator[Block]:
         return explanation_blocks(self._found, self._question.show, self.text)
@@ -119,7 +138,8 @@ class ExplainedEach(Results[Explained]):
 
     def _frame(self) -> pl.DataFrame:
         keys = ("target", "formula", "size", "score", "tp", "fp", "fn", "exact", "proved", "proved_up_to")
-        return frame_of_records({key: plain(each[key]) for key in keys} for each in self)
+        judged = [key for key in ("held_out", "verdict") if all(key in each for each in self)]
+        return frame_of_records({key: plain(each[key]) for key in (*keys, *judged)} for each in self)
 
 
 def result_of(question: Question, found: Explanation) -> Explained:

@@ -4,7 +4,7 @@
 density = "my_package:density"        # a MatchHook, which `--match density` selects
 
 [project.entry-points."symbolic_models.headline"]
-validation = "my_package:validate"    # a HeadlineHook, which every approximate answer is put to
+validation = "my_package:validate"    # a HeadlineHook, which every answer is put to
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -22,15 +22,21 @@ MATCH_GROUP = "symbolic_models.match"
 HEADLINE_GROUP = "symbolic_models.headline"
 
 Settings = Mapping[str, Any]
-"""The user's options for plug-ins, as given to `explain(settings=...)`."""
+"""The user's options for plug-ins: `settings=` or `--settings`, with `threshold`, `seed` and the like where given."""
 
 
 @dataclass(frozen=True, eq=False)
 class Remarks:
-    """What a plug-in adds to an answer: keys of its JSON, and lines under its headline."""
+    """What a plug-in adds to an answer: keys of its JSON, lines under its headline, a table, and its `--plot`."""
 
     keys: Mapping[str, Any] = field(default_factory=dict)
     lines: tuple[str, ...] = ()
+    table: Sequence[Sequence[object]] = ()  # the header, then the rows
+    draw: Callable[[Any], None] | None = None  # on an empty matplotlib figure
+
+    def plus(self, later: "Remarks") -> "Remarks":
+        keys = {**self.keys, **later.keys}
+        return Remarks(keys, self.lines + later.lines, self.table or later.table, self.draw or later.draw)
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,13 +49,17 @@ class Evidence:
     rows: int
     weights: NDArray[Any] | Sequence[int] | None = None  # whole numbers
     remarks: Remarks = field(default_factory=Remarks)
+    columns: tuple[str | None, ...] = ()  # that each condition tests; None for a model or a value of the label
+    new_rows: Table | None = None  # the target, where it is a second table; `target` is then empty
+    elements: Callable[[int], object] | None = None  # the key or number of a row
 
 
 class MatchHook(Protocol):
     def __call__(self, evidence: Evidence, table: Table | None, settings: Settings) -> Evidence:
         """The matrix on which the search and its check run instead. Its rows and conditions may both be new.
 
-        `table` holds the rows of `evidence`, where the source is a table.
+        `table` holds the features that the hook may read, for the rows of `evidence`. It is None for a set family
+        and for a universe that is too large to list.
         """
 
 
@@ -68,21 +78,35 @@ class Counts(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Trial:
-    """An answer that awaits its headline.
+class Singles:
+    """Each condition alone, and its opposite where that needs no `not`: the weight of its hits and false alarms."""
 
-    `rerun(training)` repeats the quick search on the rows of a mask, from the choice of thresholds on, and gives
-    the counts of each formula of that frontier on the other rows. It is None where the rows are no sample: in a
-    range or a grid, and on a match hook's matrix.
-    """
+    tp: list[int]
+    fp: list[int]
+    text: Callable[[int], str]
+
+
+class Rerun(Protocol):
+    def __call__(self, training: Mask, held_out: Mask) -> list[Counts]:
+        """Repeat the quick search on some rows, from the choice of thresholds on, and count its frontier on others."""
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """An answer that awaits its headline."""
 
     frontier: tuple[Counts, ...]
     size: int  # of the headline, if no hook chooses
     free: bool  # whether a hook may choose; not under `max_size`, and not against an exact formula
     inside: Mask  # which rows are in the target
     weights: NDArray[Any] | Sequence[int] | None
-    rerun: Callable[[Mask], list[Counts]] | None
+    rerun: Rerun | None  # None where the rows are no sample: in a range or a grid, and on a match hook's matrix
     settings: Settings
+    tried: int  # conditions, counting every cut to which a threshold could move
+    xor: bool
+    bounded: bool  # whether the user set `max_size` or asked for an exact formula
+    singles: Callable[[], Singles]
+    matched: Remarks | None = None  # what the match hook said, where one made the rows
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,16 @@
 """The command `explain`."""
 
+import click
+
 from symbolic_models.cli.options import flag, option
 from symbolic_models.cli.verb import Verb
+
+
+def _settings(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
+    if not all("=" in pair for pair in pairs):
+        raise click.BadParameter("write NAME=VALUE")
+    return dict(pair.split("=", 1) for pair in pairs)
+
 
 command = Verb(
     "explain",
@@ -9,18 +18,19 @@ command = Verb(
     help="""Find the shortest formula for a set, and prove that none is better.
 
     TARGET is a condition, a dataset's name, a listing such as '{8, 10, 12}', @FILE with one element a line, or a
-    column, for each of its values in turn.
+    column, for each of its values in turn. With --match density, @FILE may be a second table.
     """,
     examples=[
         "'species == \"Chinstrap\"' penguins.csv --graph why.svg",
         "species penguins.csv --max-size 3 --ignore island",
         "@genes.txt pathways.gmt --top 3",
+        "@new_rows.csv penguins.csv --match density --label species --plot regions.png",
         "'{4, 8, 16}' numbers.rules --match exact --save powers",
     ],
     options=[
         option("--max-size", "K", "The best formula of at most K leaves, proved if time allows.", type=int),
         flag("--xor", "Allow xor beside and, or and not."),
-        option("--match", "jaccard|exact", "The nearest formula (default), or an exact one of any length."),
+        option("--match", "jaccard|exact|density", "The nearest formula (default), an exact one, or by density."),
         option("--unseen", "true|false", "With false, cover no combination that the rows do not show.", type=bool),
         option("--top", "N", "List N good formulas that select different elements.", type=int),
         option("--max-overlap", "SCORE", "How alike those may be, from 0 to 1 (default 0.5).", type=float),
@@ -29,6 +39,16 @@ command = Verb(
         option("--ignore", "NAMES", "Leave out these columns and models. Repeatable.", multiple=True),
         option("--weights", "COLUMN", "Count each row by this number."),
         option("--save", "NAME", "Add the answer to the rule file as a model."),
+        option("--threshold", "SCORE", "The score from which a target counts as explained (default 0.5).", type=float),
+        option("--seed", "N", "For the folds of validation and the probes of a density (default 0).", type=int),
+        option("--plot", "FILE", "Draw the score at each size, or the density regions: .png, .svg or .pdf."),
+        option("--label", "COLUMN", "For density: the column whose values are the known datasets."),
+        option("--features", "NAMES", "For density: the numbers to compare (default: all). Repeatable.", multiple=True),
+        option("--bandwidth", "H", "For density: the kernel's width, in standard deviations.", type=float),
+        option("--coverage", "SHARE", "For density: the mass that a region holds (default 0.97).", type=float),
+        flag("--unscaled", "For density: keep the features' own units, for the bandwidth too."),
+        flag("--volume", "For density: weigh regions by volume, not mass. For few dimensions."),
+        option("--settings", "NAME=VALUE", "An option for a plug-in. Repeatable.", multiple=True, callback=_settings),
         option("--threads", "N", "Search on N threads (default: all cores).", type=int),
         option("--cluster", "ADDRESS", "Search on the workers of this dask scheduler."),
     ],

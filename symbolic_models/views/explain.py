@@ -24,26 +24,32 @@ def explanation_blocks(found: Explanation, show: Show, english: str, brief: bool
     yield Code(show(found.headline.formula))
     words = [f"In words: {english.rstrip('.')}."] if found.headline.size else []
     yield _prose(*words, _quality(found), *found.remarks.lines)
+    if found.remarks.table:
+        yield Table([str(title) for title in found.remarks.table[0]], found.remarks.table[1:])
     if found.clash is None and (len(found.frontier) > 2 or found.headline is not found.frontier[-1]):
-        yield _steps(found.frontier, show, found.headline)
+        yield _steps(found.frontier, show, found.crisp, found.headline)
     yield _prose(*_proof(found), *_inputs(found), *explanation_notes(found))
     for title, steps in (("Tied for best:", found.ties), ("Good formulas that differ:", found.top)):
         if len(steps) == 1:
             yield Paragraph(f"{title} no other was found.")
         elif steps:
             yield Paragraph(title)
-            yield _steps(steps, show)
+            yield _steps(steps, show, found.crisp)
     if not brief:
         yield from _mistakes(found)
 
 
 def summary_table(explanations: Sequence[Explanation], show: Show) -> Table:
     """One line for each of many targets."""
-    header = ("target", "size", "score", "hits", "false alarms", "misses", "proved", "formula")
+    header = ["target", "size", "score", "hits", "false alarms", "misses", "proved", "formula"]
     rows = [
-        (each.goal.title, *_figures(each.headline), "yes" if each.proved else "no", show(each.headline.formula))
+        [each.goal.title, *_figures(each.headline), "yes" if each.proved else "no", show(each.headline.formula)]
         for each in explanations
     ]
+    if all("verdict" in each.remarks.keys for each in explanations):
+        header.insert(-1, "verdict")
+        for row, each in zip(rows, explanations, strict=True):
+            row.insert(-1, each.remarks.keys["verdict"])
     return Table(header, rows)
 
 
@@ -78,15 +84,15 @@ def _failure(found: Explanation) -> Iterator[Block]:
         if found.kb.universe.table or found.kb.universe.grid:
             yield from element_blocks(found.kb, pair, 2)
     elif found.request.exact and not found.headline.exact:
-        most = found.request.max_size or 0
-        yield Paragraph(
-            f"No exact formula of up to {_leaves(most)} {'exists' if found.proved_up_to >= most else 'was found'}."
-        )
+        short = "" if found.request.max_size is None else f" of up to {_leaves(found.request.max_size)}"
+        yield Paragraph(f"No exact formula{short} {'exists' if found.ruled_out else 'was found'}.")
 
 
 def _opening(found: Explanation, under_title: bool) -> str:
     goal, likeness = found.goal, "exactly" if found.headline.exact else "closest to"
     share = f"{goal.dataset.count:,} of {counted(goal.within.count, found.kb.universe.noun)}"
+    if goal.new_rows is not None:
+        share = counted(goal.new_rows.rows, "new row")
     if under_title:
         return f"{share}, {likeness}"
     title = goal.title.capitalize() if goal.title in UNNAMED else goal.title
@@ -96,8 +102,11 @@ def _opening(found: Explanation, under_title: bool) -> str:
 def _quality(found: Explanation) -> str:
     step = found.headline
     covered = step.tp + step.fp
-    noun = found.kb.universe.noun if found.crisp else "point"
-    extent = counted(int(covered), noun) if found.request.weights is None else f"Weight {_amount(covered)}"
+    if not found.crisp:
+        return f"Score {_score(step.score)} by {found.request.match}."
+    extent = (
+        counted(int(covered), found.kb.universe.noun) if found.request.weights is None else f"Weight {_amount(covered)}"
+    )
     if step.exact:
         return f"{extent}, with no false alarm and no miss."
     if step.precision is None or step.recall is None or found.lift is None or not step.size:
@@ -106,9 +115,13 @@ def _quality(found: Explanation) -> str:
     return f"{extent}; {_percent(step.precision)} are in the target, {against}; covers {_percent(step.recall)}."
 
 
-def _steps(steps: Sequence[Step], show: Show, headline: Step | None = None) -> Table:
+def _steps(steps: Sequence[Step], show: Show, counts: bool, headline: Step | None = None) -> Table:
+    """The counts on a match hook's matrix are of no elements, and are left out."""
     header = ["size", "score", "hits", "false alarms", "misses", "formula"]
     rows = [[*_figures(step), show(step.formula)] for step in steps]
+    if not counts:
+        for row in (header, *rows):
+            del row[2:5]
     if headline is None:
         return Table(header, rows)
     for step, row in zip(steps, rows, strict=True):
@@ -136,7 +149,7 @@ def _proof(found: Explanation) -> Iterator[str]:
         yield f"Proved: no {rivals} has up to {_leaves(depth)} ({scope})."
     elif depth:
         yield f"Proved: up to {_leaves(depth)}, no formula scores higher ({scope})."
-    if depth < max(found.frontier[-1].size, request.max_size or 0):
+    if depth < max(found.frontier[-1].size, request.max_size or 0, found.stopped == "deadline"):
         yield f"Unproved{f' beyond {_leaves(depth)}' if depth else f' ({scope})'}: {_why_unproved(found)}."
 
 
@@ -150,7 +163,7 @@ def _why_unproved(found: Explanation) -> str:
 
 
 def _inputs(found: Explanation) -> Iterator[str]:
-    if found.features:
+    if found.features and found.crisp:
         yield f"Needs: {listed(found.features, most=12)}."
     reasons: dict[str, list[str]] = {}
     for name, reason in found.left_out.items():

@@ -7,14 +7,14 @@ from typing import cast
 
 import numpy as np
 
-from symbolic_models.base.deadline import Deadline, under
-from symbolic_models.base.errors import InputError
+from symbolic_models.base.deadline import Deadline, current_deadline, under
+from symbolic_models.base.errors import InputError, Undecided
 from symbolic_models.base.hooks import Remarks
 from symbolic_models.base.wording import listed
 from symbolic_models.knowledge.conditions.choice import Choice, choose
 from symbolic_models.knowledge.conditions.gather import NAMES_ROWS
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
-from symbolic_models.reasoning.explain import checking, combinations, plugins, searching
+from symbolic_models.reasoning.explain import checking, combinations, judging, matching, searching
 from symbolic_models.reasoning.explain.arrays import Weights, weights_of
 from symbolic_models.reasoning.explain.explanation import Explanation
 from symbolic_models.reasoning.explain.goals import Goal
@@ -29,20 +29,35 @@ from symbolic_models.universe.protocol import Element, ListedUniverse
 
 def explain_goals(kb: KnowledgeBase, goals: Sequence[Goal], request: Request) -> list[Explanation]:
     """An explanation for each goal, in order. Goals that may use the same conditions share their preparation."""
-    plugins.check_match(request.match)
+    matching.check_match(request.match)
     weights = None if request.weights is None else weights_of(kb, request.weights)
     if weights is not None:
         goals = [replace(g, dataset=g.dataset & weights.counting, within=g.within & weights.counting) for g in goals]
     explained: dict[int, Explanation] = {}
+    grace: Deadline | None = None
     for choice, places in _alike(kb, goals, request, weights):
         within = goals[places[0]].within
         if within.is_empty:
             raise InputError(f"no {kb.universe.noun} has both a class and a weight, so there is nothing to explain")
         row_weights = None if weights is None else weights.whole[cast("ListedUniverse", kb.universe).mask(within)]
         study = Study(kb, choice, [goals[place].dataset for place in places], within, row_weights)
-        for place, (found, remarks) in zip(places, _search(study, request), strict=True):
-            own = replace(study, targets=[goals[place].dataset])
-            explained[place] = _explanation(own, goals[place], found, remarks, request, weights)
+        try:
+            if grace is None:
+                searched = _search(study, [goals[place] for place in places], request)
+                for place, (found, remarks) in zip(places, searched, strict=True):
+                    _check_answerable(study, found)
+                    explained[place] = _explanation(study, goals[place], found, remarks, request, weights)
+        except Undecided:
+            if len(goals) == 1 or not current_deadline().expired:
+                raise
+            grace = searching.grace_period()
+        if grace is not None:
+            rest = [place for place in places if place not in explained]
+            late = replace(study, targets=[goals[place].dataset for place in rest])
+            # Only a match hook could make its matrix, so its targets get the constant.
+            founds = searching.overdue(late, request.effort, grace if request.crisp else Deadline(0))
+            for place, found in zip(rest, founds, strict=True):
+                explained[place] = _explanation(late, goals[place], found, Remarks(), request, weights)
     return [explained[place] for place in range(len(goals))]
 
 
@@ -60,7 +75,7 @@ def _alike(
     return list(groups.values())
 
 
-def _search(study: Study, request: Request) -> Iterator[tuple[Found, Remarks]]:
+def _search(study: Study, goals: Sequence[Goal], request: Request) -> Iterator[tuple[Found, Remarks]]:
     founds: Iterator[Found]
     if not request.unseen:
         conditions = study.conditions(1)
@@ -71,7 +86,7 @@ def _search(study: Study, request: Request) -> Iterator[tuple[Found, Remarks]]:
     elif request.match == "jaccard":
         founds = searching.nearest(study, request.effort, request.max_size)
     else:
-        return (plugins.matched(replace(study, targets=[each]), request) for each in study.targets)
+        return (matching.matched(replace(study, targets=[goal.dataset]), goal, request) for goal in goals)
     return ((found, Remarks()) for found in founds)
 
 
@@ -79,10 +94,9 @@ def _explanation(
     study: Study, goal: Goal, found: Found, remarks: Remarks, request: Request, weights: Weights | None
 ) -> Explanation:
     kb, conditions, frontier = study.kb, found.conditions, found.frontier
-    _check_answerable(study, found)
-    headline, verdict = plugins.headline_of(study, found, request)
+    headline, verdict = judging.headline_of(replace(study, targets=[goal.dataset]), found, request, remarks)
     ties, top = _alternatives(found, headline, request)
-    crisp = request.match in ("jaccard", "exact")
+    crisp = request.crisp
     with under(Deadline()):  # what was found in time is checked however late it is
         check = cache(checking.on_elements(kb, goal, found, weights) if crisp else checking.on_matrix(kb, found))
         steps, ties_checked, top_checked = (tuple(map(check, each)) for each in (frontier.steps, ties, top))
@@ -105,7 +119,7 @@ def _explanation(
             upper_bound=frontier.upper_bound,
             stopped=frontier.stopped,
             clash=_clashing_elements(found),
-            remarks=Remarks({**remarks.keys, **verdict.keys}, remarks.lines + verdict.lines),
+            remarks=verdict.plus(remarks),
             countable=(conditions, headline.formula) if observed and combinations.countable(conditions) else None,
         )
 
@@ -119,6 +133,8 @@ def _check_answerable(study: Study, found: Found) -> None:
 
 
 def _alternatives(found: Found, headline: Scored, request: Request) -> tuple[list[Scored], list[Scored]]:
+    if not found.searched:
+        return [], []
     matrix, target = found.conditions.matrix, found.target
     effort = replace(request.effort, max_size=request.max_size or max(1, headline.size))
     ties = tied_formulas(matrix, target, headline, effort, request.ties) if request.ties else []

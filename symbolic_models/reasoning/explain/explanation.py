@@ -68,12 +68,19 @@ class Explanation:
     @property
     def crisp(self) -> bool:
         """Whether the counts are of the elements themselves, and not of the rows of a match hook."""
-        return self.request.match in ("jaccard", "exact")
+        return self.request.crisp
 
     @property
     def proved(self) -> bool:
         """Whether nothing as short as the headline beats it. Of an exact one: whether nothing shorter is exact."""
+        if self.stopped == "deadline" and not self.proved_up_to and not self.headline.exact:
+            return False  # not even of a constant, which would only say that the search never began
         return self.clash is None and self.proved_up_to >= self.headline.size - self.headline.exact
+
+    @property
+    def ruled_out(self) -> bool:
+        """Whether the proof reached `max_size`, so that an inexact answer means that none so short is exact."""
+        return self.request.max_size is not None and self.proved_up_to >= self.request.max_size
 
     @property
     def base_rate(self) -> float:
@@ -82,7 +89,7 @@ class Explanation:
     @property
     def lift(self) -> float | None:
         precision = self.headline.precision
-        return precision / self.base_rate if precision is not None and self.base_rate else None
+        return precision / self.base_rate if precision is not None and self.crisp and self.base_rate else None
 
     @cached_property
     def features(self) -> tuple[str, ...]:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from symbolic_models.base import limits
-from symbolic_models.base.columns import Kind
+from symbolic_models.base.columns import Kind, Table
 from symbolic_models.base.errors import InputError, LimitError
 from symbolic_models.base.progress import note
 from symbolic_models.base.wording import counted, listed
@@ -21,7 +21,7 @@ from symbolic_models.readers.listing import read_listing
 from symbolic_models.reasoning.explain.arrays import cells_of, check_length
 from symbolic_models.universe.protocol import Dataset, Element, ListedUniverse
 
-UNNAMED = ("the mask", "the set", "the list", "the listing")  # the titles of targets that have no name
+UNNAMED = ("the mask", "the set", "the list", "the listing", "the table")  # the titles of targets that have no name
 _MANY_CLASSES = 20
 
 
@@ -35,6 +35,7 @@ class Goal:
     formula: Node | None = None  # what defines it; a listing or a mask has none
     unmatched: tuple[Element, ...] = ()  # listed, but not in a set family's universe
     unlabelled: int = 0  # elements left out, since their class is missing
+    new_rows: Table | None = None  # a second table as the target, which only a match hook can compare
 
 
 def goals_of(kb: KnowledgeBase, target: Any) -> Goal | list[Goal]:
@@ -113,7 +114,7 @@ def _expression(kb: KnowledgeBase, node: Node) -> Goal | list[Goal]:
             return _listing(kb, items, "the listing")
         return Goal("the listing", kb.extension(node), kb.scope)
     if kb.kind(node) is not Kind.BOOLEAN:
-        return _each_value(kb, node)
+        return each_value(kb, node)
     for warning in kb.unseen_values(node):
         note(warning)
     goal = Goal(to_text(node), kb.extension(node), kb.scope, node)
@@ -134,7 +135,7 @@ def _note_missing_cells(kb: KnowledgeBase, goal: Goal, node: Node) -> None:
             note(f"{name} is missing in {counted(gaps.count, 'row')}, counted {side} the target; {where} drops them")
 
 
-def _each_value(kb: KnowledgeBase, term: Node) -> list[Goal]:
+def each_value(kb: KnowledgeBase, term: Node) -> list[Goal]:
     column, text = kb.values(term), to_text(term)
     known = _universe(kb).mask(kb.scope)
     known = known if column.missing is None else known & ~column.missing

@@ -8,6 +8,8 @@ from symbolic_models.base.hooks import Settings
 from symbolic_models.knowledge.conditions.choice import Names
 from symbolic_models.search.problem import DEFAULT_WORK, Effort
 
+CRISP = ("jaccard", "exact")
+
 
 @dataclass(frozen=True, eq=False)
 class Request:
@@ -24,7 +26,14 @@ class Request:
     weights: Any = None  # a column's name, a term, or one number for each element
     threads: int | None = None
     executor: Executor | None = None
+    label: str | None = None  # for a match hook: the column whose values are the known datasets
+    features: Names = None  # and the only features that it may read
     settings: Settings = field(default_factory=dict)
+
+    @property
+    def crisp(self) -> bool:
+        """Whether the search runs on the elements themselves, and not on the rows of a match hook."""
+        return self.match in CRISP
 
     @property
     def exact(self) -> bool:

@@ -1,15 +1,16 @@
 """Putting targets to the search, with thresholds scouted before it and refined after it."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
 from numpy.typing import NDArray
 
-from symbolic_models.base.bits import Mask, pack
+from symbolic_models.base.bits import Mask
 from symbolic_models.base.deadline import Deadline, check_deadline, current_deadline, under
-from symbolic_models.base.hooks import Counts
+from symbolic_models.base.errors import Undecided
 from symbolic_models.knowledge.conditions.choice import Choice
 from symbolic_models.knowledge.conditions.cuts import affordable
 from symbolic_models.knowledge.conditions.gather import gather, with_parting_cuts
@@ -17,7 +18,7 @@ from symbolic_models.knowledge.conditions.thresholds import Axis
 from symbolic_models.knowledge.conditions.vocabulary import Conditions
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
 from symbolic_models.reasoning.explain.refining import adopt, refined
-from symbolic_models.reasoning.explain.scoring import scored, target_of
+from symbolic_models.reasoning.explain.scoring import target_of
 from symbolic_models.search.exact import shortest_exact
 from symbolic_models.search.frontier import best_for_each, best_formulas
 from symbolic_models.search.problem import Clash, Effort, Frontier, Scored, Target
@@ -70,12 +71,12 @@ def nearest(study: Study, effort: Effort, max_size: int | None) -> Iterator[Foun
         frontiers = [best_formulas(conditions.matrix, targets[0], effort, [seed.formula for seed in seeds[0]])]
     else:
         frontiers = best_for_each(conditions.matrix, targets, effort)
-    grace = _grace()
+    grace = grace_period()
     for target, frontier, scouted in zip(targets, frontiers, seeds, strict=True):
         with under(grace):
             grown, steps = refined(conditions, target, [*frontier.steps, *scouted])
-        # The search's bound does not cover thresholds that it never saw.
-        bound = frontier.upper_bound if grown is conditions else Fraction(1)
+        # The bound is over the conditions searched. A threshold that has moved since may pass it.
+        bound = max(frontier.upper_bound, steps[-1].score)
         yield Found(grown, target, replace(frontier, steps=steps, upper_bound=bound), len(conditions))
 
 
@@ -100,14 +101,26 @@ def exact(study: Study, effort: Effort, max_size: int | None) -> Iterator[Found]
             yield Found(conditions, target, outcome, len(conditions))
 
 
-def held_out_counts(study: Study, effort: Effort, training: Mask) -> list[Counts]:
-    """The quick search for a study's one target on the training rows, and how its formulas do on the others."""
-    conditions = study.conditions(None, training)
-    seen, held_out = (target_of(conditions.targets[0], len(training), pack(rows)) for rows in (training, ~training))
-    frontier = best_formulas(conditions.matrix, seen, replace(effort, prove=False, executor=None))
-    conditions, steps = refined(conditions, seen, frontier.steps)
-    tested = (scored(each.formula, conditions.evaluate(each.formula), held_out, conditions.weights) for each in steps)
-    return [Counts(each.size, each.tp, each.fp, each.fn) for each in tested]
+def overdue(study: Study, effort: Effort, grace: Deadline) -> Iterator[Found]:
+    """For targets that the deadline left unsearched: the quick search while the grace lasts, and then a constant."""
+    conditions = None
+    for place, dataset in enumerate(study.targets):
+        found = None
+        with suppress(Undecided), under(grace):
+            check_deadline()
+            conditions = study.conditions(None) if conditions is None else conditions
+            found = _hasty(conditions, place, effort)
+        if found is None:
+            with under(Deadline()):
+                bare = replace(study, choice=replace(study.choice, models=(), features=()), targets=[dataset])
+                found = _hasty(bare.conditions(None), 0, effort)
+        yield found
+
+
+def _hasty(conditions: Conditions, place: int, effort: Effort) -> Found:
+    target = target_of(conditions.targets[place], conditions.rows.count)
+    steps = best_formulas(conditions.matrix, target, replace(effort, prove=False, executor=None)).steps
+    return Found(conditions, target, Frontier(steps, 0, Fraction(1), "deadline"), len(conditions))
 
 
 def _scouted(study: Study, effort: Effort, max_size: int | None) -> tuple[Conditions, list[Target], list[list[Scored]]]:
@@ -132,7 +145,8 @@ def _parts(axis: Axis, clash: Clash) -> bool:
     return axis.column.cell(clash.inside) != axis.column.cell(clash.outside)
 
 
-def _grace() -> Deadline:
+def grace_period() -> Deadline:
+    """The deadline, or a little more where it is near."""
     deadline = current_deadline()
     if deadline.interrupted or deadline.remaining > _GRACE * deadline.seconds:
         return deadline

@@ -1,0 +1,1 @@
+"""M<σ>: datasets as regions of feature space, which `--match density` compares."""
