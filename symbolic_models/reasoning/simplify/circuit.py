@@ -67,7 +67,7 @@ class Circuit:
 
 
 def are_equal(left: Node, right: Node) -> bool:
-    """By a truth table or the solver. Where the solver gives up, as on long parities, a BDD decides or is `Undecided`."""
+    """By logic alone. Where the solver gives up, as on long parities, a BDD decides or is `Undecided`."""
     claim = Iff(left, right)
     if len(inputs := leaves(claim)) <= _TABULATED:
         everything = (1 << (1 << len(inputs))) - 1
