@@ -167,4 +167,8 @@ def _one_by_one(kb: KnowledgeBase, system: System, answer: Answer, show: Show) -
 
 def _score(score: Fraction) -> str:
     """A score that falls short of 1 is never rounded up to it."""
-    return f"{float(score):.1e}" if score < 0.001 else f"{float(score if score == 1 else min(score, 0.999)):.3f}"
+    return (
+        f"{float(score):.1e}"
+        if score < 0.001
+        else f"{float(score if score == 1 else min(score, Fraction(999, 1000))):.3f}"
+    )
