@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 import numba
 from llvmlite import ir
@@ -17,7 +17,8 @@ from symbolic_models.base.deadline import current_deadline
 from symbolic_models.base.progress import note
 
 _F = TypeVar("_F", bound=Callable[..., Any])
-_STEP = {"error_model": "numpy", "_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+_LEAN: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_STEP: dict[str, Any] = {**_LEAN, "no_cpython_wrapper": True}
 
 
 def kernel(function: _F) -> _F:
@@ -27,17 +28,29 @@ def kernel(function: _F) -> _F:
 
 def lean_kernel(function: _F) -> _F:
     """A kernel that only works in the arrays it is given, so that its steps count no references."""
-    return _kept_on_disk(numba.njit(nogil=True, error_model="numpy", _nrt=False)(function))
+    return _kept_on_disk(numba.njit(nogil=True, **_LEAN)(function))
 
 
 def step(function: _F) -> _F:
     """A part of a kernel. It allocates nothing, and Python cannot call it."""
-    return cast("_F", numba.njit(**_STEP)(function))
+    return _compiled_once(numba.njit(**_STEP)(function))
 
 
 def inlined(function: _F) -> _F:
     """A step that is too small or too hot to be worth a call."""
-    return cast("_F", numba.njit(forceinline=True, **_STEP)(function))
+    return _compiled_once(numba.njit(forceinline=True, **_STEP)(function))
+
+
+def instruction(function: Callable[..., Any]) -> Callable[..., Any]:
+    """An operation that numba lacks. Given its arguments' types, it returns a signature and what emits its LLVM."""
+    return intrinsic(function)
+
+
+def _compiled_once(compiled: Any) -> Any:
+    """numba would compile a function again for each constant that another passes to it."""
+    typed = compiled.get_call_template
+    compiled.get_call_template = lambda kinds, named: typed(tuple(map(numba.types.unliteral, kinds)), named)
+    return compiled
 
 
 def _kept_on_disk(compiled: Any) -> Any:
@@ -45,7 +58,7 @@ def _kept_on_disk(compiled: Any) -> Any:
         compiled.enable_caching()
         # numba watches the kernel's own file alone, but its steps come from the files beside it.
         compiled._cache._cache_file._source_stamp = _folder_stamp(Path(compiled.py_func.__code__.co_filename).parent)
-    return compiled
+    return _compiled_once(compiled)
 
 
 @cache
@@ -54,13 +67,13 @@ def _folder_stamp(folder: Path) -> int:
     return zlib.crc32(b"".join(text for text in sources if b"base.kernels import" in text))
 
 
-@intrinsic
+@instruction
 def popcount(_: Any, word: Any) -> Any:
     """The number of ones in a 64-bit word. LLVM vectorises this, as it does no loop of shifts."""
     return numba.int64(word), lambda _, builder, __, arguments: builder.ctpop(arguments[0])
 
 
-@intrinsic
+@instruction
 def lowest_bit(_: Any, word: Any) -> Any:
     """The position of the lowest one in a 64-bit word that is not zero."""
     defined_for_zero = ir.Constant(ir.IntType(1), 0)

@@ -45,7 +45,7 @@ def tied_formulas(matrix: Matrix, target: Target, best: Scored, effort: Effort, 
     question = Question(
         best.size, partial(bar_to_beat, pursuit.record, best.size, True), take, lambda: len(tied) > enough
     )
-    pursuit.prover.settle(question, pursuit.prover.plans(question, pursuit.allowed), pursuit.allowed)
+    pursuit.settle(question)
 
     spelled = sorted(
         (_order(layout, ways), entry.order[-1], entry.program, ways)

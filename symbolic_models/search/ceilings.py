@@ -34,5 +34,6 @@ def ceiling_of_size(layout: Layout, size: int) -> Fraction:
         return Fraction(1)
     p, n = layout.positives, layout.negatives
     inside, outside = new_tallying(layout.rows).overall[:, : layout.rows.columns].astype(np.int64)
-    apart = min(1, Fraction(sum(np.sort(inside * (n - outside) + outside * (p - inside))[::-1][:size].tolist()), p * n))
-    return Fraction(max(apart, p / (p + (1 - apart) * Fraction(n))))
+    pairs = np.sort(inside * (n - outside) + outside * (p - inside))[::-1]
+    apart = Fraction(min(p * n, sum(pairs[:size].tolist())), p * n)
+    return max(apart, p / (p + (1 - apart) * n))

@@ -47,7 +47,7 @@ def _merge(matrix: Matrix) -> DistinctRows:
     width = max(1, word_count(conditions))
     bits, positions, bounds = np.empty((0, 0), np.uint64), np.empty(0, np.int32), np.zeros(1, np.int64)
     if isinstance(matrix.conditions, np.ndarray):
-        bits = np.require(matrix.conditions, np.uint64, "CW")
+        bits = np.require(matrix.conditions, np.uint64, ["C", "W"])
     elif conditions:
         positions = np.concatenate(matrix.conditions, dtype=np.int32, casting="unsafe")
         bounds = np.cumsum([0, *map(len, matrix.conditions)])

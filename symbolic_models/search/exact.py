@@ -26,9 +26,7 @@ _LONGEST_CLIMB = 40
 _COVERING_PART = 0.25  # of the work
 
 
-def shortest_exact(
-    matrix: Matrix, target: Target, effort: Effort = Effort(), seeds: Sequence[Node] = ()
-) -> Frontier | Clash:
+def shortest_exact(matrix: Matrix, target: Target, effort: Effort, seeds: Sequence[Node] = ()) -> Frontier | Clash:
     """The last step is exact, whatever its length, and no shorter exact formula has up to `proved_up_to` leaves.
 
     The steps before it are the best of their sizes, as far as that took little work to prove.

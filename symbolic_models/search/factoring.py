@@ -15,7 +15,7 @@ def joined(connective: int, parts: Iterable[Program]) -> Program:
 
 def factored(terms: Iterable[Term]) -> Program:
     """An equal formula with no more leaves. There is at least one term, and none contains another."""
-    rest, parts = sorted(set(terms), key=sorted), []
+    rest, parts = sorted(set(terms), key=sorted), list[Program]()
     uses = Counter(literal for term in rest for literal in sorted(term))
     while rest:
         literal, count = max(uses.items(), key=lambda item: item[1])

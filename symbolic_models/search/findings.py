@@ -1,4 +1,4 @@
-"""What a kernel does with a formula whose loss is within the limit: keep it for an exact verdict, or pass over a tie."""
+"""What a kernel does with a formula within the limit: keep it for an exact verdict, or pass over a tie."""
 
 from typing import NamedTuple
 
@@ -25,7 +25,7 @@ class Bar(NamedTuple):
 
 class Findings(NamedTuple):
     programs: Integers  # the first line is for the best tie, and the last is scratch
-    count: Integers  # whether there is such a tie, and the other programs
+    counts: Integers  # whether there is such a tie, and the other programs
     orders: Integers  # of the best tie, and scratch
     values: Words
     first: Integers
@@ -79,10 +79,10 @@ def consider(rows: Rows, bar: Bar, found: Findings, walk: Walk, depth: int, loss
     if ties and not bar.every_tie:
         if not _comes_first(bar, found):
             return
-        line, found.count[0] = 0, 1
-    elif found.count[1] < len(found.programs) - 2:
-        found.count[1] += 1
-        line = found.count[1]
+        line, found.counts[0] = 0, 1
+    elif found.counts[1] < len(found.programs) - 2:
+        found.counts[1] += 1
+        line = found.counts[1]
     else:
         line = len(found.programs) - 1
     for place in range(len(program)):

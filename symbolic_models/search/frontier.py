@@ -20,7 +20,7 @@ from symbolic_models.search.workers import Workers, thread_count
 _QUICK_WORK = 2e6
 
 
-def best_formulas(matrix: Matrix, target: Target, effort: Effort = Effort(), seeds: Sequence[Node] = ()) -> Frontier:
+def best_formulas(matrix: Matrix, target: Target, effort: Effort, seeds: Sequence[Node] = ()) -> Frontier:
     """`seeds` are formulas to start from, beside the search's own."""
     layout = lay_out(matrix, target)
     longest, constant = effort.max_size, entry_of(layout, ())
@@ -33,7 +33,8 @@ def best_formulas(matrix: Matrix, target: Target, effort: Effort = Effort(), see
     while not stopped and proved < longest:
         best = pursuit.record.within(proved + 1)
         if best.score == ceiling:
-            pursuit.settle_ties(best.size if best.size > proved else 0)
+            if best.size > proved:
+                pursuit.settle_ties(best.size)
             proved = longest
         else:
             stopped = pursuit.prove(proved + 1)
@@ -53,18 +54,18 @@ class _Errand:
     effort: Effort
     deadline: Deadline
 
+    def halt(self) -> None:
+        self.deadline.interrupt()
 
-def best_for_each(matrix: Matrix, targets: Sequence[Target], effort: Effort = Effort()) -> list[Frontier]:
+
+def best_for_each(matrix: Matrix, targets: Sequence[Target], effort: Effort) -> list[Frontier]:
     """Each worker takes whole targets, unless they are too few to keep the threads busy."""
     found: list[Frontier] = []
-    if len(targets) >= (2 if effort.executor else 2 * thread_count(effort)) and (
-        effort.executor or thread_count(effort) > 1
-    ):
+    threads = thread_count(effort)
+    if len(targets) > 1 if effort.executor else 1 < threads <= len(targets) // 2:
         alone, deadline = replace(effort, threads=1, executor=None), current_deadline()
         errands = (_Errand(target, alone, Deadline(deadline.remaining)) for target in targets)
-        for frontier in Workers(matrix, effort).results(
-            _run_errand, errands, lambda errand: errand.deadline.interrupt()
-        ):
+        for frontier in Workers(matrix, effort).results(_run_errand, errands, _Errand.halt):
             found.append(frontier)
             progress("explaining the targets", len(found) / len(targets))
     return found + [best_formulas(matrix, target, effort) for target in targets[len(found) :]]

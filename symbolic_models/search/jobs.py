@@ -8,11 +8,12 @@ import numpy as np
 
 from symbolic_models.base.kernels import lean_kernel
 from symbolic_models.search.cells import CELL_WORDS, MOST_COLUMNS, Cells, new_cells
+from symbolic_models.search.cutting import Screening, new_screening
 from symbolic_models.search.filling import Filling, Scope, fill, new_filling
 from symbolic_models.search.findings import Bar, Findings, new_findings
 from symbolic_models.search.programs import Program
 from symbolic_models.search.regions import Integers, Reals, Rows
-from symbolic_models.search.screening import Screening, new_screening, screen
+from symbolic_models.search.screening import screen
 from symbolic_models.search.shapes import Shapes, shapes_of
 from symbolic_models.search.walks import ALLOWED, SPENT, Walk, new_walk
 
@@ -20,6 +21,7 @@ from symbolic_models.search.walks import ALLOWED, SPENT, Walk, new_walk
 @dataclass(frozen=True, eq=False)
 class Job:
     size: int
+    columns: int
     xor: bool
     bar: Bar
     costs: Reals
@@ -45,11 +47,9 @@ class Outcome:
 
 
 def run_job(rows: Rows, job: Job) -> Outcome:
-    rows = rows._replace(weight=job.costs)
+    rows = rows._replace(weight=job.costs, columns=job.columns)
     shapes, found = shapes_of(job.size, job.xor), new_findings(job.bar, job.size, job.room)
-    walk = new_walk(
-        job.meter.copy() if not job.meter.flags.writeable else job.meter, job.share, job.shares, job.split, job.fan
-    )
+    walk = new_walk(np.require(job.meter, requirements="W"), job.share, job.shares, job.split, job.fan)
     if job.screened:
         screening, filling = (
             new_screening(job.size, rows.words, rows.columns),
@@ -58,10 +58,10 @@ def run_job(rows: Rows, job: Job) -> Outcome:
     else:
         screening, filling = new_screening(1, 0, 0), new_filling(shapes, rows.words, rows.columns)
     _walk(rows, np.arange(rows.columns), shapes, job.bar, job.screened, screening, new_cells(), filling, found, walk)
-    programs = found.programs[1 - found.count[0] : 1 + found.count[1]].tolist()
+    programs = found.programs[1 - found.counts[0] : 1 + found.counts[1]].tolist()
     finished = bool(walk.meter[SPENT] <= walk.meter[ALLOWED])
     return Outcome(
-        list(map(tuple, programs)), float(walk.meter[SPENT]), walk.work, finished, found.count[1] == job.room
+        list(map(tuple, programs)), float(walk.meter[SPENT]), walk.work, finished, bool(found.counts[1] == job.room)
     )
 
 
@@ -81,4 +81,4 @@ def _walk(
     if screened:
         screen(rows, shapes, bar, screening, cells, filling, found, walk)
     else:
-        fill(rows, Scope(rows, columns, np.int64(0), 0.0, np.inf, np.int64(0)), shapes, bar, filling, found, walk)
+        fill(rows, Scope(rows, columns, 0, 0.0, np.inf, 0), shapes, bar, filling, found, walk)

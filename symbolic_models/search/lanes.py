@@ -10,9 +10,9 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import lower_builtin, models, register_model, type_callable
 
-from symbolic_models.base.kernels import inlined
+from symbolic_models.base.kernels import inlined, instruction
 
 WIDTH = 8
 Lanes = Any  # in annotations
@@ -38,7 +38,8 @@ def _spread(builder: Any, value: Any, vector: Any = _REALS) -> Any:
     return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), WIDTH)(None))
 
 
-def _address(context: Any, builder: Any, kind: Any, array: Any, offset: Any, vector: Any) -> Any:
+def _address(context: Any, builder: Any, kind: Any, arguments: Any, vector: Any) -> Any:
+    array, offset = arguments[:2]
     data = context.make_array(kind)(context, builder, array).data
     return builder.bitcast(builder.gep(data, [offset]), vector.as_pointer())
 
@@ -61,33 +62,33 @@ _define_operator(operator.sub, "fsub")
 _define_operator(operator.mul, "fmul")
 
 
-@intrinsic
+@instruction
 def spread(_: Any, value: Any) -> Any:
     return _lanes(types.float64), lambda _, builder, __, arguments: _spread(builder, arguments[0])
 
 
-@intrinsic
+@instruction
 def load(_: Any, array: Any, offset: Any) -> Any:
     def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
-        return builder.load(_address(context, builder, array, *arguments, _REALS), align=8)
+        return builder.load(_address(context, builder, array, arguments, _REALS), align=8)
 
     return _lanes(array, types.int64), emit
 
 
-@intrinsic
+@instruction
 def store(_: Any, array: Any, offset: Any, value: Any) -> Any:
     def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
-        builder.store(arguments[2], _address(context, builder, array, *arguments[:2], _REALS), align=8)
+        builder.store(arguments[2], _address(context, builder, array, arguments, _REALS), align=8)
 
     return types.void(array, types.int64, _lanes), emit
 
 
-@intrinsic
+@instruction
 def common(_: Any, words: Any, offset: Any, mask: Any) -> Any:
     """How many bits each of the eight words at `offset` has in common with `mask`."""
 
     def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
-        loaded = builder.load(_address(context, builder, words, *arguments[:2], _WORDS), align=8)
+        loaded = builder.load(_address(context, builder, words, arguments, _WORDS), align=8)
         popcount = cgutils.get_or_insert_function(builder.module, ir.FunctionType(_WORDS, [_WORDS]), "llvm.ctpop.v8i64")
         counts = builder.call(popcount, [builder.and_(loaded, _spread(builder, arguments[2], _WORDS))])
         # Few machines convert 64-bit lanes to floats, but all can write them into the low bits of 2^52.
@@ -97,7 +98,7 @@ def common(_: Any, words: Any, offset: Any, mask: Any) -> Any:
     return _lanes(words, types.int64, types.uint64), emit
 
 
-@intrinsic
+@instruction
 def least(_: Any, left: Any, right: Any) -> Any:
     def emit(_: Any, builder: Any, __: Any, arguments: Any) -> Any:
         a, b = (_spread(builder, each) for each in arguments)
@@ -106,7 +107,7 @@ def least(_: Any, left: Any, right: Any) -> Any:
     return _lanes(_operand(left), _operand(right)), emit
 
 
-@intrinsic
+@instruction
 def at_most(_: Any, left: Any, right: Any) -> Any:
     """A bit for each lane where `left <= right`."""
 

@@ -35,6 +35,7 @@ class Layout:
     """
 
     rows: Rows
+    core: int  # this many columns come first and are those of the matrix's core
     exponents: Integers  # each row of a word weighs 2 to this power
     rounded: bool
     spellings: Sequence[Sequence[Signed]]  # the conditions that equal each column
@@ -56,12 +57,14 @@ class Layout:
         return _by_block(self.rows)[column // WIDTH, :, column % WIDTH]
 
 
-def lay_out(matrix: Matrix, target: Target, weighted: bool = True) -> Layout:
+def lay_out(matrix: Matrix, target: Target) -> Layout:
     distinct = distinct_rows(matrix)
-    sides = [_weigh_groups(matrix, distinct, side, weighted) for side in (target.inside, target.outside)]
+    sides = [_weigh_groups(matrix, distinct, side) for side in (target.inside, target.outside)]
     positives, negatives = (int(side.sum()) for side in sides)
     rounded = positives + negatives >= _EXACT_BELOW
     order = _most_telling_first(distinct, *sides)
+    if matrix.core is not None:
+        order = order[np.argsort(~matrix.core[order], kind="stable")]
     sort_keys = np.empty(len(distinct.keys), np.int64)
     read_sort_keys(distinct.keys, order[:_SORTED_BY], sort_keys)
     # With its line in its low bits each key is unique, so the order is the same under any sorting method.
@@ -76,22 +79,21 @@ def lay_out(matrix: Matrix, target: Target, weighted: bool = True) -> Layout:
         for ways in spellings
         for opposite in (False, True)
     ]
+    core = rows.columns if matrix.core is None else int(matrix.core[[ways[0][0] for ways in spellings]].sum())
     return Layout(
-        rows, exponents, rounded, spellings, always_true, np.array(ranks, np.int64).reshape(-1, 2), distinct,
+        rows, core, exponents, rounded, spellings, always_true, np.array(ranks, np.int64).reshape(-1, 2), distinct,
         sides[0], sides[1], positives, negatives, plain,
     )  # fmt: skip
 
 
-def _weigh_groups(matrix: Matrix, distinct: DistinctRows, members: Words, weighted: bool) -> Weights:
+def _weigh_groups(matrix: Matrix, distinct: DistinctRows, members: Words) -> Weights:
     totals = np.zeros(len(distinct.keys), np.int64)
     if matrix.weights is None:
-        count_members(distinct.group, np.require(members, np.uint64, "CW"), totals)
+        count_members(distinct.group, np.require(members, np.uint64, ["C", "W"]), totals)
         return totals
     chosen = unpack(members, matrix.rows)
     given = matrix.weights
     weights = (given if isinstance(given, np.ndarray) else np.array(given, object))[chosen]
-    if not weighted:
-        weights = weights > 0
     if int(weights.max(initial=0)) * len(weights) >= 2**63:
         totals = totals.astype(object)
     np.add.at(totals, distinct.group[chosen], weights.astype(totals.dtype))

@@ -38,7 +38,7 @@ def read_sort_keys(keys: Words, conditions: Integers, out: Integers) -> None:
     for line in range(len(keys)):
         code = 0
         for condition in conditions:
-            bit = np.int64(keys[line, at(condition >> 6)] >> np.uint64(condition & 63)) & 1
+            bit = 1 if keys[line, at(condition >> 6)] >> np.uint64(condition & 63) & _ONE else 0
             code = 2 * code + (bit ^ (code & 1))
         out[line] = code
 

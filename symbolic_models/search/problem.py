@@ -25,13 +25,15 @@ class Matrix:
 
     `conditions` is a bit matrix with a line for each condition, or each condition's rows as ascending positions.
     `weights` are whole numbers of any size, one for each row. `plain_negation` marks the conditions whose
-    negation can be written without `not`, so that ties do not count it.
+    negation can be written without `not`, so that ties do not count it. Where there is a `core`, formulas may
+    use every condition, but proofs are only over those that it marks.
     """
 
     conditions: Words | Sequence[NDArray[Any]]
     rows: int
     weights: NDArray[Any] | Sequence[int] | None = None
     plain_negation: Mask | None = None
+    core: Mask | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +62,7 @@ class Effort:
 
 @dataclass(frozen=True)
 class Scored:
-    """A formula over `Slot`s, with negations on its leaves only, and the weight of its hits, false alarms and misses."""
+    """A formula over `Slot`s, negated at its leaves only, and the weight of its hits, false alarms and misses."""
 
     formula: Node
     size: int
@@ -84,7 +86,7 @@ class Frontier:
 
     steps: tuple[Scored, ...]
     proved_up_to: int  # up to this size, no formula beats `steps`
-    upper_bound: Fraction  # no formula of up to `max_size` leaves scores more
+    upper_bound: Fraction  # no formula of up to `max_size` leaves scores more; of the core's, if that is proved
     stopped: Stop
 
 

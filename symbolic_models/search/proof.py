@@ -43,6 +43,7 @@ class Question:
 
 @dataclass(frozen=True)
 class Plan:
+    columns: int
     screened: bool
     work: float
     by_depth: Reals
@@ -56,24 +57,26 @@ class Prover:
         self._xor = effort.xor
         self._workers = Workers(rows, effort)
 
-    def plans(self, question: Question, allowed: float) -> list[Plan]:
+    def plans(self, question: Question, columns: int, allowed: float) -> list[Plan]:
         """The ways to settle a question, the cheapest first. Estimates are refined while that costs little."""
+        if not columns:
+            return [Plan(columns, False, 0.0, np.zeros(1), done=True)]
         routes = [True, False] if 2 < question.size <= MOST_COLUMNS else [False]
-        if question.size == 2 and self._rows.columns > 64:
+        if question.size == 2 and columns > 64:
             routes.insert(0, True)
-        plans = {screened: Plan(screened, math.inf, np.zeros(1)) for screened in routes}
+        plans = {screened: Plan(columns, screened, math.inf, np.zeros(1)) for screened in routes}
         start, fan = self.spent, 2
-        one_pass = (self._rows.words + 30) * lane_count(self._rows.columns) / 8
+        one_pass = (self._rows.words + 30) * lane_count(columns) / 8
         while not current_deadline().expired and not question.answered():
             for screened in routes:
-                job = self._job(question, screened, max(STRETCH, one_pass * 2 ** (question.size + 1)))
+                job = self._job(question, plans[screened], max(STRETCH, one_pass * 2 ** (question.size + 1)))
                 outcome = run_job(self._rows, replace(job, fan=fan))
                 self.spent += outcome.spent
                 if question.take(outcome.programs):
                     break
                 if outcome.finished:
                     work = float(outcome.work.sum())
-                    plans[screened] = Plan(screened, work, outcome.work, done=work == outcome.spent)
+                    plans[screened] = Plan(columns, screened, work, outcome.work, done=work == outcome.spent)
                     if plans[screened].done or (screened and work < max(_SMALL / 4, 4 * outcome.spent)):
                         return [plans[screened]]
             else:
@@ -105,7 +108,7 @@ class Prover:
         label = f"proving formulas of {counted(question.size, 'leaf', 'leaves')}"
         share, spent, room = 0, 0.0, Job.room
         while share < shares and not current_deadline().expired:
-            job = self._job(question, plan.screened, allowed)
+            job = self._job(question, plan, allowed)
             jobs = (
                 replace(job, meter=new_meter(allowed), share=each, shares=shares, split=split, room=room)
                 for each in range(share, shares)
@@ -134,8 +137,8 @@ class Prover:
             return (run_job(self._rows, job) for job in jobs)
         return self._workers.results(run_job, jobs, Job.halt)
 
-    def _job(self, question: Question, screened: bool, allowed: float) -> Job:
-        return Job(question.size, self._xor, *question.bar(), screened, new_meter(allowed))
+    def _job(self, question: Question, plan: Plan, allowed: float) -> Job:
+        return Job(question.size, plan.columns, self._xor, *question.bar(), plan.screened, new_meter(allowed))
 
 
 def _cut_up(plan: Plan, size: int) -> tuple[int, int]:

@@ -4,7 +4,7 @@ A word holds up to 64 rows of one side of the target and of one weight. A region
 lists only the words that the region has rows in, so a small region is cheap however many rows there are.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,9 +34,9 @@ class Stock(NamedTuple):
     mask: Words
 
 
-def aligned(length: int, dtype: type) -> NDArray:
+def aligned(length: int, dtype: type) -> NDArray[Any]:
     """An empty array of 8-byte items whose blocks of eight each fill one cache line."""
-    room = np.empty(length + WIDTH, dtype)
+    room: NDArray[Any] = np.empty(length + WIDTH, dtype)
     return room[-room.ctypes.data % 64 // 8 :][:length]
 
 
@@ -65,7 +65,7 @@ def column_start(rows: Rows, column: int) -> int:
 
 
 @inlined
-def at(index: int) -> np.uint64:
+def at(index: int) -> Any:
     """An index that numba need not test for being negative."""
     return np.uint64(index)
 

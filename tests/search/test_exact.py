@@ -58,7 +58,7 @@ def test_is_as_short_as_brute_force_or_names_a_clash(xor):
 @pytest.mark.parametrize("seed", range(6))
 def test_planted_leaves_are_found_and_proved_fewest(seed):
     case = planted(seed, 8)
-    found = shortest_exact(case.matrix, case.target)
+    found = shortest_exact(case.matrix, case.target, Effort())
     assert assert_exact(case, found) == found.proved_up_to <= 8
 
 
@@ -75,7 +75,7 @@ def test_random_labels_get_an_exact_formula_of_any_length():
 )
 def test_known_tables(name, positive, most):
     case = one_hot(name, positive)
-    assert assert_exact(case, shortest_exact(case.matrix, case.target)) <= most
+    assert assert_exact(case, shortest_exact(case.matrix, case.target, Effort())) <= most
 
 
 def truth_table(program):

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -5,11 +6,11 @@ import pytest
 
 from symbolic_models.base.bits import pack
 from symbolic_models.formula.fold import size
-from symbolic_models.search import proof
+from symbolic_models.search import proof, pursuit
 from symbolic_models.search.climber import Climber
 from symbolic_models.search.frontier import best_formulas
 from symbolic_models.search.problem import Effort, Matrix, Target
-from tests.search.brute_force import order_of, random_case
+from tests.search.brute_force import Case, order_of, random_case
 from tests.shared_data import shared
 
 
@@ -17,8 +18,8 @@ from tests.shared_data import shared
 def route(request, monkeypatch):
     """Makes each way of proving do all the work alone: no climb, and cut into shares."""
     if request.param != "as planned":
-        plan = proof.Plan(request.param == "screened", 1.0, np.zeros(1))
-        monkeypatch.setattr(proof.Prover, "plans", lambda *_: [plan])
+        plan = request.param == "screened", 1.0, np.zeros(1)
+        monkeypatch.setattr(proof.Prover, "plans", lambda _, question, columns, allowed: [proof.Plan(columns, *plan)])
         monkeypatch.setattr(proof, "_cut_up", lambda _, size: (3, size // 2))
         monkeypatch.setattr(
             proof.Prover, "_outcomes", lambda self, jobs, alone: (proof.run_job(self._rows, j) for j in jobs)
@@ -41,6 +42,23 @@ def test_agrees_with_brute_force(route, xor, weights):
     for seed in range(12):
         columns, most = [(11, 2), (9, 3), (5, 4), (3, 7)][seed % 4]
         assert_matches_brute_force(random_case(seed, columns - xor * (most == 4), weights), most, xor)
+
+
+def test_a_proof_over_the_core_holds_whatever_the_other_conditions_add(monkeypatch):
+    monkeypatch.setattr(pursuit, "_WORK_BEYOND_CORE", 0)
+    for seed in range(30):
+        case, core = random_case(seed, 12), np.arange(12) % 3 == 1
+        found = best_formulas(replace(case.matrix, core=core), case.target, Effort(4, work=None))
+        assert found.proved_up_to == 4
+        for leaves, score, _ in Case(case.table[:, core], case.labels).frontier(4, False):
+            assert max(step.score for step in found.steps if step.size <= leaves) >= score
+
+
+def test_the_bound_holds_where_nothing_is_proved():
+    for seed in range(30):
+        case = random_case(seed, 8, "small")
+        found = best_formulas(case.matrix, case.target, Effort(2, prove=False))
+        assert found.steps[-1].score <= case.frontier(2, False)[-1][1] <= found.upper_bound
 
 
 @pytest.mark.parametrize(
