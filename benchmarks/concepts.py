@@ -24,9 +24,8 @@ matrix, job = np.load(sys.argv[1]), sys.argv[2]
 rows = matrix.tolist()
 if job == "concepts":
     import concepts
-    from concepts.algorithms import fast_generate_from
     names = [f"g{i}" for i in range(len(rows))], [f"m{j}" for j in range(len(rows[0]))]
-    run = lambda: sum(1 for _ in fast_generate_from(concepts.Context(*names, rows)))
+    run = lambda: len(concepts.Context(*names, rows).lattice)
 else:
     import caspailleur
     if job == "caspailleur":

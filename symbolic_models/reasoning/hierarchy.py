@@ -5,13 +5,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from graphlib import TopologicalSorter
 
+import numpy as np
+
+from symbolic_models.base.bits import pack, unpack
 from symbolic_models.base.deadline import check_deadline
 from symbolic_models.formula.fold import walk
 from symbolic_models.formula.nodes import Call, Name, Node
 from symbolic_models.knowledge.conditions.choice import Choice, Names, choose
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
 from symbolic_models.reasoning.concepts.context import CUTS, check_width, context_of
-from symbolic_models.reasoning.concepts.incidence import members
+from symbolic_models.reasoning.concepts.incidence import as_integers
 from symbolic_models.reasoning.concepts.order import cover_edges
 from symbolic_models.universe.protocol import Dataset
 
@@ -41,13 +44,12 @@ def inclusions(
     supersets, counts = context.incidence.supersets(), context.incidence.supports(context.incidence.columns)
     equal = defaultdict(list)  # two attributes have one extension exactly if they have the same supersets
     for attribute in sorted(range(len(counts)), key=lambda each: (-counts[each], context.rank[each])):
-        equal[supersets[attribute]].append(attribute)
-    place = {attributes[0]: index for index, attributes in enumerate(equal.values())}
-    firsts = sum(1 << attribute for attribute in place)
-    above = []
-    for larger, (first, *_) in equal.items():
+        equal[supersets[attribute].tobytes()].append(attribute)
+    firsts = np.array([attributes[0] for attributes in equal.values()], np.intp)
+    above: list[int] = []
+    for place, first in enumerate(firsts):
         check_deadline()
-        above.append(sum(1 << place[each] for each in members(larger & firsts) if each != first))
+        above += as_integers(pack(unpack(supersets[first], len(counts))[firsts[:place]])[None])
     groups = [Group(tuple(context.attributes[i] for i in each), counts[each[0]]) for each in equal.values()]
     return Inclusions(groups, cover_edges(above), context.left_out)
 
@@ -75,10 +77,13 @@ def _by_comparing(kb: KnowledgeBase, nodes: Sequence[Node]) -> Inclusions:
     for dataset, count in zip(datasets, counts, strict=True):
         check_deadline()
         found = 0
+        if above and dataset <= datasets[len(above) - 1]:  # in a chain, this settles all the rest
+            found = above[-1] | 1 << len(above) - 1
         for other, its_above in enumerate(above):
             if counts[other] == count:
                 break
-            if not its_above & ~found and dataset <= datasets[other]:  # it must lie in all that the other lies in
+            # It can lie in the other only if it lies in all that the other does.
+            if not found >> other & 1 and its_above & found == its_above and dataset <= datasets[other]:
                 found |= 1 << other
         above.append(found)
     groups = [Group(tuple(equal[each]), count) for each, count in zip(datasets, counts, strict=True)]

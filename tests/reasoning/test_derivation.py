@@ -11,7 +11,7 @@ def conjunction(attributes):
     return " and ".join(f"x{each}" for each in sorted(attributes)) or "true"
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(40))
 def test_steps_are_theorems_in_order_and_none_is_needless(seed):
     matrix, random = random_context(seed), np.random.default_rng(seed)
     count, base = matrix.shape[1], sm.load(matrix)

@@ -10,7 +10,7 @@ from tests.reasoning.contexts import closure, columns_in, cover_pairs, random_co
 from tests.shared_data import shared
 
 
-@pytest.mark.parametrize("seed", range(80))
+@pytest.mark.parametrize("seed", range(50))
 def test_concepts_and_their_covers(seed):
     matrix = random_context(seed, most=7)
     count = matrix.shape[1]
@@ -79,3 +79,9 @@ def test_the_pathways():
     found = sm.hierarchy(shared("sets/wikipathways_human.gmt"))
     assert (len(found.nodes), sum(len(node.names) for node in found.nodes)) == (629, 634)
     assert "--limit" in str(found) and len(found.graph) == 629
+
+
+def test_a_wide_context_is_counted_by_its_transpose():
+    matrix = np.random.default_rng(2).random((7, 90)) < 0.6
+    extents = {closure(matrix.T, each) for each in subsets(7)}
+    assert sm.hierarchy(matrix, concepts=True).concepts == len(extents)

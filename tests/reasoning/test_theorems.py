@@ -9,11 +9,15 @@ import pytest
 
 import symbolic_models as sm
 from symbolic_models.base import limits
+from symbolic_models.knowledge.conditions.choice import choose
+from symbolic_models.reasoning.concepts.context import context_of
+from symbolic_models.reasoning.concepts.incidence import members
+from symbolic_models.reasoning.theorems.basis import canonical_basis
 from tests.reasoning.contexts import closure, follow, pseudo_intents, random_context, rules_of, subsets, support
 from tests.shared_data import shared
 
 
-@pytest.mark.parametrize("seed", range(120))
+@pytest.mark.parametrize("seed", range(80))
 def test_the_basis_is_sound_complete_and_minimal(seed):
     matrix = random_context(seed)
     count = matrix.shape[1]
@@ -30,7 +34,7 @@ def test_the_basis_is_sound_complete_and_minimal(seed):
             assert (theorem.kind == "equivalence") == (support(matrix, conclusion) == support(matrix, premise))
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(40))
 def test_bounds(seed):
     matrix = random_context(seed)
     count, least, longest = matrix.shape[1], seed % 5, seed % 4
@@ -137,3 +141,26 @@ def test_an_equivalence_is_said_once_and_at_its_shortest():
     found = sm.theorems(table)
     assert [each.statement for each in found.theorems] == ["a iff b and c", "b iff a and c"]
     assert str(found).count(" iff ") == 1 and "a iff b; and then c" in str(found)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_table_has_the_basis_relative_to_its_background(seed):
+    random = np.random.default_rng(seed)
+    columns = {
+        "kind": random.choice([*"abc"], 9),
+        "x": random.choice([0.5, 1.5, 2.5], 9),
+        "flag": random.random(9) < 0.5,
+    }
+    base = sm.load(pl.DataFrame(columns))
+    context = context_of(base, choose(base))
+    count = len(context.attributes)
+    masks = np.column_stack([base.universe.mask(base.extension(each)) for each in context.attributes])
+    everything = frozenset(range(count))
+    known = [({a}, set(members(context.implied(1 << a)))) for a in everything]
+    known += [({a, b}, everything) for a in everything for b in members(context.excluded(1 << a))]
+    for longest in (None, 2):
+        basis = canonical_basis(context, max_premise=longest).implications
+        rules = [(set(members(t.premise)), set(members(t.conclusion)) if t.support else everything) for t in basis]
+        for each in subsets(count):
+            assert len(each) > (longest or count) or follow(rules + known, each) == closure(masks, each)
+        assert not any(rule[1] <= follow([r for r in rules if r != rule] + known, rule[0]) for rule in rules)

@@ -15,11 +15,13 @@ from symbolic_models.reasoning.concepts.incidence import (
     Positions,
     bit,
     holds,
+    incidence_of,
     meet,
     reaches,
     suspects,
     within,
 )
+from symbolic_models.search.problem import Matrix
 
 _WORK_PER_CALL = 1 << 22
 _CANONICAL = -1
@@ -28,6 +30,9 @@ _DEPTH, _COUNT = range(2)  # the state between calls
 
 def count_concepts(incidence: Incidence, min_support: int = 0) -> tuple[int, bool]:
     """How many concepts have this support, and whether that is all: at the deadline it is a lower bound."""
+    if not min_support and 0 < 4 * len(incidence.rows) < len(incidence.columns):
+        # The transposed context has as many concepts, and each costs less with fewer attributes to try.
+        incidence, _ = incidence_of(Matrix(incidence.rows, len(incidence.columns)))
     attributes, width = len(incidence.columns), incidence.rows.shape[1]
     some_row_has_all = (np.bitwise_count(incidence.rows).sum(axis=1) == attributes).any()
     empty_bottom = int(min_support == 0 and not some_row_has_all)

@@ -42,6 +42,10 @@ class Incidence:
         """More than the length of any chain of extents."""
         return min(len(self.rows), int(np.bitwise_count(self.rows).sum(axis=1).max(initial=0))) + 3
 
+    @property
+    def support_type(self) -> type:
+        return object if self.total >> 62 else np.int64
+
     def supports(self, extents: Words) -> list[int]:
         counts = [np.bitwise_count(extents & plane).sum(axis=1, dtype=np.int64) for plane in self.planes]
         return self.weighed(np.stack(counts, axis=1))
@@ -52,7 +56,7 @@ class Incidence:
 
     def weighed(self, counts: Integers) -> list[int]:
         """The exact supports of extents, given how many of their rows lie in each plane."""
-        kind = object if self.total >> 62 else np.int64
+        kind = self.support_type
         return (counts.astype(kind) @ np.array([1 << b for b in range(len(self.planes))], kind)).tolist()
 
     def bar(self, support: int) -> Bar:
@@ -69,11 +73,11 @@ class Incidence:
         at[0], words[0], lengths[0] = np.arange(width), all_rows(len(self.rows)), width
         return at, words, lengths
 
-    def supersets(self) -> list[int]:
+    def supersets(self) -> Words:
         """For each attribute, those that all of its rows have."""
         found = np.zeros((len(self.columns), self.rows.shape[1]), np.uint64)
         _find_supersets(self.rows, self.columns, *self.extents(2), found)
-        return as_integers(found)
+        return found
 
 
 def incidence_of(matrix: Matrix) -> tuple[Incidence, list[int]]:

@@ -9,11 +9,11 @@ from operator import or_
 
 import numpy as np
 
-from symbolic_models.base.bits import pack
+from symbolic_models.base.bits import Words, pack
 from symbolic_models.base.deadline import current_deadline
 from symbolic_models.reasoning.concepts.context import Context
 from symbolic_models.reasoning.concepts.generators import shortest_generators
-from symbolic_models.reasoning.concepts.incidence import Incidence, as_integers, as_words, members
+from symbolic_models.reasoning.concepts.incidence import Incidence, Integers, as_integers, as_words, members
 from symbolic_models.reasoning.concepts.order import cover_edges
 
 _ALWAYS_LISTED = 100  # even past the deadline
@@ -73,12 +73,17 @@ def _by_support(incidence: Incidence, min_support: int) -> Iterator[tuple[int, i
         if intent not in known:
             known.add(intent)
             yield intent, support
-            others = np.flatnonzero(~shared)
-            cuts = sorted(zip(incidence.supports(columns[others] & extent), others.tolist(), strict=True), reverse=True)
             parents.append(intent)
-            offer(len(parents) - 1, iter(cuts), intent)
+            offer(len(parents) - 1, _cuts(incidence, extent, np.flatnonzero(~shared)), intent)
         if not queue or (deadline.expired and len(known) >= _ALWAYS_LISTED):
             return
         negated, place, rest, generator = heapq.heappop(queue)
         support = -negated
         offer(place, rest, parents[place])
+
+
+def _cuts(incidence: Incidence, extent: Words, attributes: Integers) -> Iterator[tuple[int, int]]:
+    """Each attribute's support within an extent, best first. All with none lead to the bottom, so one will do."""
+    supports = np.array(incidence.supports(incidence.columns[attributes] & extent), incidence.support_type)
+    order = np.argsort(-supports, kind="stable")[: np.count_nonzero(supports) + 1]
+    return zip(map(int, supports[order]), map(int, attributes[order]), strict=True)
