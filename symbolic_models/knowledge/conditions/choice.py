@@ -35,7 +35,7 @@ def choose(
 ) -> Choice:
     """`reserved` maps the columns that have another job, such as weights, to that job; `use` may still name them."""
     models, features = list(kb.instances()), list(kb.features) if kb.universe.table else []
-    used = _named(kb, use, "use")
+    used = named(kb, use, "use")
     if used:
         known = set(models)
         models = [each for each in models if each in used or Name(_name(each)) in used]
@@ -43,7 +43,7 @@ def choose(
         features = [name for name in kb.features if Name(name) in used and Name(name) not in known]
     insisted = frozenset(features if used else ())
 
-    if ignored := _named(kb, ignore, "ignore"):
+    if ignored := named(kb, ignore, "ignore"):
         unread = {_name(each) for each in ignored} & set(kb.features)
         gone = _readers(kb, unread, [*map(_name, models), *features]) | unread
         gone |= {each.name for each in ignored if isinstance(each, Name)}
@@ -58,7 +58,7 @@ def choose(
     return Choice(tuple(models), tuple(name for name in features if name not in left_out), insisted, left_out)
 
 
-def _named(kb: KnowledgeBase, names: Names, option: str) -> dict[Node, None]:
+def named(kb: KnowledgeBase, names: Names, option: str) -> dict[Node, None]:
     """The things that an option names, singly or between commas."""
     if names is None:
         return {}
