@@ -1,7 +1,7 @@
 """`discover`: new models from numbers."""
 
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
@@ -21,7 +21,9 @@ from symbolic_models.base.errors import InputError, did_you_mean
 from symbolic_models.base.files import PathLike
 from symbolic_models.base.progress import note
 from symbolic_models.base.wording import counted, listed
-from symbolic_models.knowledge.conditions.choice import Names, choose
+from symbolic_models.formula.nodes import Name
+from symbolic_models.formula.printing import to_text
+from symbolic_models.knowledge.conditions.choice import Names, named
 from symbolic_models.numeric.labels import Labels, among, labels_of
 from symbolic_models.numeric.measurements import chosen
 from symbolic_models.views.frames import is_pandas
@@ -92,7 +94,7 @@ def discover(
     question, labels = _labelled(question, label, classes)
     kb = question.kb
     if recall is not None:
-        settings["recall"] = choose(kb, use=recall).features
+        settings["recall"] = tuple(_columns(question, recall))
     if kind != "taxonomy" and kb.universe.table is None:
         use = use or list(kb.features)
     choice = chosen(kb, use, ignore, labels, settings.get("recall", ()))
@@ -142,6 +144,13 @@ def _labelled(question: Question, label: Any, classes: Any) -> tuple[Question, L
     if classes is not None:
         question = replace(question, kb=question.kb.where(among(labels_of(question.kb, label), classes)))
     return question, labels_of(question.kb, label)
+
+
+def _columns(question: Question, names: Names) -> Iterator[str]:
+    for node in named(question.kb, names, "recall"):
+        if not isinstance(node, Name) or node.name not in question.kb.features:
+            raise InputError(f"--recall takes columns, and {to_text(node)} is a model", hint="give it as --label")
+        yield node.name
 
 
 def _draw(result: Categories, plot: PathLike | None, network: PathLike | None) -> None:

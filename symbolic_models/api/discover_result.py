@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any, Unpack
 
 import polars as pl
@@ -48,7 +49,7 @@ class Model(Record):
 def common_keys(question: Question, concept: Concept) -> dict[str, Any]:
     """The fields of a `Model` that every kind works out alike. The question's knowledge base has the new models."""
     formula = None if concept.formula is None else question.formula(concept.formula)
-    model = question.formula(Name(concept.name))
+    model = Formula(replace(question.kb, condition=None), Name(concept.name))  # as a saved file has it
     return {
         "_model": model,
         "name": concept.name,

@@ -31,7 +31,7 @@ command = Verb(
         option("--network", "FILE", "Categories: draw the feature network, in any format of --graph."),
         option("--recall", "A,B", "Archetypes: recall these columns for --rows.", multiple=True),
         option("--reach", "Q", "Archetypes: the radius, in median gaps between neighbours (default 1.5).", type=float),
-        flag("--raw", "Archetypes: measure in the columns' own units, not in standard deviations."),
+        flag("--raw", "Archetypes: measure in the columns' own units, without scaling them."),
         option("--max-models", "N", "Archetypes: name at most N, from the top level down (default 200).", type=int),
         option("--budget", "N", "Taxonomy: at most N splits (default 9).", type=int),
         option("--gamma", "γ", "Taxonomy: how much frequent classes are favoured (default 1).", type=float),

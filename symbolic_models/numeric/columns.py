@@ -23,9 +23,9 @@ def floats(column: Column) -> Floats:
     return values if column.missing is None else np.where(column.missing, np.nan, values)
 
 
-def scales_of(rows: Floats) -> Floats:
-    """The standard deviation of each column, to the four digits that a rule file shows."""
-    return np.array([float(f"{deviation:.4g}") for deviation in rows.std(axis=0)])
+def as_scales(spreads: Floats) -> Floats:
+    """To the four digits that a rule file shows."""
+    return np.array([float(f"{spread:.4g}") for spread in spreads])
 
 
 def complete_rows(present: Mapping[str, Mask], rows: int, insisted: Set[str], fewest: int) -> tuple[Mask, set[str]]:

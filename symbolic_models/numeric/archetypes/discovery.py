@@ -17,7 +17,7 @@ from symbolic_models.numeric import concepts
 from symbolic_models.numeric.archetypes.association import associative
 from symbolic_models.numeric.archetypes.primitive import DEFAULT_REACH, Primitive, primitive
 from symbolic_models.numeric.archetypes.structures import Column, column
-from symbolic_models.numeric.columns import floats, scales_of
+from symbolic_models.numeric.columns import as_scales, floats
 from symbolic_models.numeric.concepts import Concept
 from symbolic_models.numeric.labels import Labels, labels_of
 from symbolic_models.numeric.measurements import Measurements, Need, measure
@@ -30,7 +30,7 @@ _LABEL_WEIGHT = 3  # in radii, which keeps rows with different labels in differe
 @dataclass(frozen=True)
 class Settings:
     reach: float = DEFAULT_REACH
-    raw: bool = False  # measure distances in the columns' own units, and not in standard deviations
+    raw: bool = False  # measure distances in the columns' own units
     max_models: int = 200
     sample: int = 5_000
     seed: int | None = None
@@ -91,7 +91,9 @@ class FoundArchetypes:
 def find_archetypes(kb: KnowledgeBase, choice: Choice, settings: Settings) -> FoundArchetypes:
     measured = measure(kb, choice, Need("a search for archetypes", FEWEST_ROWS, settings.sample, settings.seed or 0))
     rows, positions = measured.values[measured.training], measured.positions[measured.training]
-    scales = np.ones(rows.shape[1]) if settings.raw else scales_of(rows)
+    # In standard deviations alone, a column that is nearly always zero would outweigh all the others where it is not.
+    spreads = np.maximum(rows.std(axis=0), np.ptp(rows, axis=0) / 4)
+    scales = np.ones(rows.shape[1]) if settings.raw else as_scales(spreads)
     built = column(rows / scales, partial(primitive, reach=settings.reach), seed=settings.seed)
     base, levels = built.stages[0], built.levels
     assert isinstance(base, Primitive)

@@ -10,8 +10,8 @@ from symbolic_models.base.deadline import check_deadline
 from symbolic_models.base.progress import progress
 from symbolic_models.numeric.categories.network import FeatureSet, Network, feature_network
 from symbolic_models.numeric.categories.reliability import MOST_OVERLAP, evidence, gate, overlap
-from symbolic_models.numeric.categories.trees import Tree, ward_tree
-from symbolic_models.numeric.columns import scales_of
+from symbolic_models.numeric.categories.trees import Tree, is_pure, ward_tree
+from symbolic_models.numeric.columns import as_scales
 from symbolic_models.universe.neighbours import Floats, Indices
 
 HIGHEST_ORDER = 4
@@ -34,7 +34,7 @@ class Category:
 class Analysis:
     values: Floats  # a line for each row
     labels: Indices
-    categories: list[Category]  # the major ones, the most reliable first
+    categories: list[Category]  # the major ones: the most reliable first, then the pure, then by evidence
     candidates: int
     feature_sets: list[FeatureSet]  # that were tried
     gate: float
@@ -42,7 +42,7 @@ class Analysis:
 
     @cached_property
     def scales(self) -> Floats:
-        return scales_of(self.values)
+        return as_scales(self.values.std(axis=0))
 
     @cached_property
     def memberships(self) -> Mask:
@@ -98,5 +98,5 @@ def analyse(values: Floats, labels: Indices, order: int = HIGHEST_ORDER, seed: i
             counts = np.bincount(labels[rows], minlength=len(sizes))
             if (g := float(evidence(counts, sizes))) > least and overlap_of(*counts) <= MOST_OVERLAP:
                 major.append(Category(features, rows, counts, g, overlap_of(*counts)))
-    major.sort(key=lambda each: (each.overlap, -each.evidence, len(each.features), each.features, each.rows[0]))
+    major.sort(key=lambda each: (each.overlap, not is_pure(each.counts), -each.evidence, len(each.features)))
     return Analysis(values, labels, major, candidates, list(trees), least, network)

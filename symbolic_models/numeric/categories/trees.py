@@ -5,12 +5,11 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from symbolic_models.universe.neighbours import Floats, Indices
 
 SMALLEST = 5  # rows in a node that counts
-PURE = 0.95  # the share of one class at which a node is not split further
+_PURE = 95  # the percentage of one class at which a node is not split further
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,11 +28,10 @@ class Tree:
     def large(self) -> Indices:
         return np.flatnonzero(self.sizes >= SMALLEST)
 
-    def counts(self, marks: NDArray[Any], nodes: Indices) -> NDArray[np.int32]:
-        """The sum of `marks`, which has a line for each row, over each of these nodes."""
-        running = np.zeros((len(marks) + 1, *marks.shape[1:]), np.int32)
-        np.cumsum(marks[self.order], axis=0, dtype=np.int32, out=running[1:])
-        return running[self.starts[nodes] + self.sizes[nodes]] - running[self.starts[nodes]]
+    def counts(self, labels: Indices) -> Indices:
+        """How many rows of each class each node has."""
+        running = np.cumsum(np.append(-1, labels[self.order])[:, None] == np.arange(labels.max() + 1), axis=0)
+        return running[self.starts + self.sizes] - running[self.starts]
 
     def cut(self, bins: int) -> Indices:
         """For each row, which of at most this many branches it is on."""
@@ -44,8 +42,7 @@ class Tree:
     def candidates(self, labels: Indices) -> list[int]:
         """From the root down, the first nodes that are pure, of one point, or have no child large enough."""
         rows = len(labels)
-        counts = self.counts(labels[:, None] == np.arange(labels.max() + 1), np.arange(len(self.sizes)))
-        pure = counts.max(axis=1) >= PURE * self.sizes - 1e-9
+        pure = is_pure(self.counts(labels))
         found, pending = [], [len(self.sizes) - 1]
         while pending:
             node = pending.pop()
@@ -56,6 +53,10 @@ class Tree:
             else:
                 pending += large
         return found
+
+
+def is_pure(counts: Indices) -> Any:
+    return 100 * counts.max(axis=-1) >= _PURE * counts.sum(axis=-1)
 
 
 def ward_tree(points: Floats) -> Tree:
