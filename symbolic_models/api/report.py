@@ -38,6 +38,7 @@ if TYPE_CHECKING:
     import networkx as nx
 
 _T = TypeVar("_T")
+_OUT_OF_TIME = "its share of the time ran out; raise --time-limit, or narrow it with --use or --ignore"
 
 
 class Answer(Record):
@@ -105,16 +106,19 @@ def report(
     kb = question.kb
     if kb.scope.is_empty:
         raise InputError(f"there is no {kb.universe.noun} to report on")
-    choice, notes = _with_datasets(kb, use, ignore), dict[str, str]()
+    with under(Deadline()):  # the names are listed however little time is left
+        choice = _with_datasets(kb, use, ignore)
+    notes: dict[str, str] = {}
 
     def part(name: str, share: float, work: Callable[[], _T]) -> _T | None:
         progress(f"reporting: {name}")
         try:
-            with time_share(share):
+            with time_share(share) as own:
                 check_deadline()
                 return work()
         except (Undecided, LimitError) as error:
-            notes[name] = f"This part is missing, as {error.message}; {error.hint or 'raise --time-limit'}."
+            cause = _OUT_OF_TIME if own.expired else f"{error.message}; {error.hint or 'narrow it with --use'}"
+            notes[name] = f"This part is missing, as {cause}."
             return None
 
     nodes = part("models", 0.3, partial(parts.reported, kb, choice)) or ()

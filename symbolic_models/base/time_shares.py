@@ -9,7 +9,8 @@ class _Share(Deadline):
     """It ends with the whole, so Ctrl-C reaches it too."""
 
     def __init__(self, whole: Deadline, seconds: float) -> None:
-        super().__init__(float(f"{seconds:.2g}"))  # messages quote it
+        super().__init__(seconds)
+        self.seconds = whole.seconds  # messages quote the limit that the user knows
         self._whole = whole
 
     @property

@@ -121,7 +121,7 @@ def _pairs(kb: KnowledgeBase, features: list[Node], goal: Goal) -> tuple[Pairs, 
 
 
 def _suffices(pairs: Pairs, clauses: Clauses, chosen: Sequence[int]) -> bool:
-    return not len(_learn(pairs, clauses, chosen))
+    return clauses.are_met_by(chosen) and not len(_learn(pairs, clauses, chosen))
 
 
 def _learn(pairs: Pairs, clauses: Clauses, chosen: Sequence[int]) -> Mask:

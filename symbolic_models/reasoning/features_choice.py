@@ -12,7 +12,7 @@ from symbolic_models.base.deadline import check_deadline
 from symbolic_models.base.errors import InputError, Undecided
 from symbolic_models.base.time_shares import time_share
 from symbolic_models.formula.fold import leaves, size, substitute
-from symbolic_models.formula.nodes import FALSE, TRUE, Index, Literal, Name, Node
+from symbolic_models.formula.nodes import FALSE, TRUE, Compare, Index, Literal, Name, Node
 from symbolic_models.formula.printing import to_text
 from symbolic_models.knowledge.conditions.categories import names_rows
 from symbolic_models.knowledge.conditions.choice import IN_TARGET, Names, choose
@@ -21,6 +21,7 @@ from symbolic_models.knowledge.knowledge_base import KnowledgeBase
 from symbolic_models.reasoning.simplify.simplifying import simplify
 from symbolic_models.universe.protocol import Dataset
 
+_UNDEFINED = "cannot be worked out for every element"
 _TIME_TO_SIMPLIFY = 0.25
 _FEW_ROWS = 20  # among so few, whole numbers may all differ and still be measurements
 
@@ -61,6 +62,7 @@ def candidates(kb: KnowledgeBase, target: Node | None, use: Names, ignore: Names
         columns = kb.universe.table.columns
         unasked = (name for name in choice.features if name in columns and name not in choice.insisted)
         left_out |= {name: NAMES_ROWS for name in unasked if _names_rows(columns[name])}
+    left_out |= {name: _UNDEFINED for name in choice.features if name in kb.definitions and _fails(kb, Name(name))}
     kept = {*choice.features, *spared} - left_out.keys()
     return Candidates([*cells, *(Name(name) for name in kb.features if name in kept), *models], left_out)
 
@@ -74,6 +76,15 @@ def _without_grid(kb: KnowledgeBase, names: Names) -> tuple[list[str], bool]:
     grid = kb.universe.grid[0]
     others = (",".join(item for item in each if item != grid) for each in items)
     return [each for each in others if each], any(grid in each for each in items)
+
+
+def _fails(kb: KnowledgeBase, feature: Node) -> bool:
+    """Whether it divides by zero, say, for some element. Models can guard against that, and a comparison cannot."""
+    try:
+        kb.universe.extension(kb.inline(Compare("==", feature, feature)))
+    except InputError:
+        return True
+    return False
 
 
 def _names_rows(column: Column) -> bool:

@@ -27,6 +27,11 @@ class Clauses:
         # Short clauses come first, since they branch least and end an intersection soonest.
         self._words = words[np.argsort(np.bitwise_count(words).sum(axis=1), kind="stable")]
 
+    def are_met_by(self, chosen: Iterable[int]) -> bool:
+        mask = np.zeros(self.features, bool)
+        mask[list(chosen)] = True
+        return bool((self._words & pack(mask)).any(axis=1).all())
+
     def spend(self, work: int) -> None:
         check_deadline()
         self.work -= work

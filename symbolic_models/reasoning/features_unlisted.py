@@ -1,6 +1,6 @@
 """Finding elements on both sides of a target that some features cannot tell apart, where datasets are BDDs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 from operator import and_, or_
 from typing import cast
@@ -12,27 +12,43 @@ from symbolic_models.base import limits
 from symbolic_models.base.bits import Mask
 from symbolic_models.base.columns import Kind
 from symbolic_models.base.deadline import check_deadline
-from symbolic_models.formula.nodes import At, Compare, Literal, Missing, Node, Tuple
+from symbolic_models.base.errors import LimitError
+from symbolic_models.formula.nodes import Missing, Node
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
+from symbolic_models.universe import cases, linear
 from symbolic_models.universe.bdds import BddSet, BddUniverse
+from symbolic_models.universe.integers import Integer
+from symbolic_models.universe.lowering import lower_term
 from symbolic_models.universe.protocol import Dataset, Element
+from symbolic_models.universe.symbolic import Evaluation
+from symbolic_models.universe.vectors import spread
 
 
 def value_classes(kb: KnowledgeBase, feature: Node, within: Dataset) -> list[Dataset] | None:
     """The elements with each value of a defined feature, or None where it has too many values."""
-    first = kb.extension(feature if kb.kind(feature) is Kind.BOOLEAN else Missing(feature)) & within
-    classes, rest, term = [first], within - first, kb.inline(feature)
     if kb.kind(feature) is Kind.BOOLEAN:
-        return [first, rest]
-    while not rest.is_empty:
-        if len(classes) > limits.FEATURE_VALUES:
+        return [within & kb.extension(feature), within - kb.extension(feature)]
+    universe = cast("BddUniverse", kb.universe)
+    missing = within & kb.extension(Missing(feature))
+    care, regions = universe.function_of(within - missing), dict[object, Bdd]()
+    with universe.within_capacity():
+        evaluation = Evaluation(universe.encoding, universe._algebra, universe._memory)
+        term = evaluation.top().evaluate(lower_term(universe.space, kb.inline(feature))).term
+        try:
+            for value, region in _values(term, care):
+                regions[value] = regions.get(value, universe.encoding.false) | region & care
+                if len(regions) > limits.FEATURE_VALUES:
+                    return None
+        except LimitError:
             return None
-        check_deadline()
-        member = rest.members(1)[0]
-        element = Tuple(tuple(map(Literal, member))) if isinstance(member, tuple) else Literal(member)
-        classes.append(kb.universe.extension(Compare("==", term, At(element, term))) & rest)
-        rest -= classes[-1]
-    return classes
+    return [missing, *(BddSet(universe, region) for region in regions.values())]
+
+
+def _values(term: linear.Term, care: Bdd) -> Iterable[tuple[object, Bdd]]:
+    if isinstance(term, Integer):
+        return term.values(care)
+    table = cases.as_cases(linear.worked_out(term, care, None), care, None)
+    return zip(spread(table.values.values, len(table.regions)).tolist(), table.regions, strict=True)
 
 
 class UnlistedPairs:
@@ -54,10 +70,11 @@ class UnlistedPairs:
             mixed = next(self._mixed(chosen), None)
             if mixed is None:
                 return np.zeros((0, len(self._features)), bool)
-            ours, theirs = self._first(mixed[0]), mixed[1]
+            ours = self._first(mixed[0])
+            theirs = self._partners(ours, chosen, mixed[1])
             differs = np.zeros((1, len(self._features)), bool)
             # The partner agrees wherever it still can, which makes the clause short.
-            for feature in dict.fromkeys([*chosen, *range(len(self._features))]):
+            for feature in sorted(set(range(len(self._features))) - set(chosen)):
                 check_deadline()
                 if (nearer := theirs & self._alike(ours, feature)).satisfiable():
                     theirs = nearer
@@ -73,7 +90,7 @@ class UnlistedPairs:
                 return None
             inside, outside = (reduce(or_, side) for side in zip(*mixed, strict=True))
             ours = self._first(inside)
-            theirs = reduce(and_, (self._alike(ours, feature) for feature in chosen), outside)
+            theirs = self._partners(ours, chosen, outside)
             first, second = (BddSet(universe, side).members(1)[0] for side in (ours, theirs))
             return first, second, universe.encoding.count(inside | outside)
 
@@ -103,6 +120,10 @@ class UnlistedPairs:
     def _first(self, function: Bdd) -> Bdd:
         encoding = self._universe.encoding
         return encoding.at_positions([next(encoding.positions(function))])
+
+    def _partners(self, element: Bdd, chosen: Sequence[int], among: Bdd) -> Bdd:
+        alike = (self._alike(element, feature) for feature in sorted(chosen))
+        return reduce(and_, alike, self._universe.encoding.true) & among  # the large diagram is walked once
 
     def _alike(self, element: Bdd, number: int) -> Bdd:
         """The elements that have this one's value of a feature."""

@@ -50,7 +50,7 @@ def report_page(kb: KnowledgeBase, report: Any) -> str:
     }
     header = tag(
         "header",
-        tag("p", "Table" if kb.universe.table and not kb.declarations else "Knowledge base", kind="kicker"),
+        tag("p", "Knowledge base" if kb.declarations else "Table" if kb.universe.table else "Sets", kind="kicker"),
         tag("h1", _title(kb)),
         None if kb.condition is None else tag("p", "Only where ", tag("code", to_text(kb.condition))),
         figures(_headlines(kb, report)),
@@ -64,7 +64,7 @@ def report_page(kb: KnowledgeBase, report: Any) -> str:
 
 
 def _title(kb: KnowledgeBase) -> str:
-    return Path(kb.name).name or "the source"
+    return Path(kb.name).name or "an unnamed source"
 
 
 def _headlines(kb: KnowledgeBase, report: Any) -> Iterator[tuple[str, str]]:
@@ -104,15 +104,18 @@ def _features(kb: KnowledgeBase) -> Markup:
 def _models(kb: KnowledgeBase, report: Any) -> _Parts:
     noun = kb.universe.noun
 
+    only_sets = kb.ground.family is not None and not kb.definitions  # whose sentences say no more than their names
+
     def row(model: Any) -> Sequence[object]:
         name = joined([tag("code", model.formula), tag("small", "dataset") if model.kind == "dataset" else None])
         meaning = joined([model.text, model.definition and tag("small", f"By definition, {model.definition}")])
         numbers = ("", "not counted") if model.count is None else (f"{model.count:,}", meter(model.generality))
-        return name, meaning, *numbers
+        return (meaning, *numbers) if only_sets else (name, meaning, *numbers)
 
     if report.models:
         yield lead(f"A model's generality is the share of all {counted(report.elements, noun)} that satisfy it.")
-        yield sheet(("Model", "In English", f"{noun.capitalize()}s", "Generality"), map(row, report.models), 2)
+        header = ("Model", *(() if only_sets else ["In English"]), f"{noun.capitalize()}s", "Generality")
+        yield sheet(header, map(row, report.models), 2)
     elif "models" not in report.notes:
         yield lead("There are no models.")
     yield remark(report.notes.get("models"))
@@ -156,13 +159,15 @@ def _theorems(kb: KnowledgeBase, report: Any) -> _Parts:
     cut = not found.complete
     for kind, title in _THEOREM_KINDS.items():
         of_kind = [each for each in found.theorems if each.kind == kind]
-        rows = [
-            (joined([t.text, tag("small", tag("code", t.statement))]), f"{t.support:,}") for t in of_kind[:_MOST_ROWS]
-        ]
+        shown = of_kind[:_MOST_ROWS]
+        part = f", from the first {len(shown)} of {len(of_kind):,}" if len(of_kind) > len(shown) else ""
+        cut |= bool(part)
+        rows: dict[frozenset[str], Sequence[object]] = {}  # a theorem and its converse read as one equivalence
+        for each in shown:
+            said = joined([each.text, tag("small", tag("code", each.statement))])
+            rows.setdefault(frozenset((str(each.premise), str(each.conclusion))), (said, f"{each.support:,}"))
         if rows:
-            part = f", the first {len(rows)} of {len(of_kind):,}" if len(of_kind) > len(rows) else ""
-            yield sheet((title + part, "Support"), rows, 1)
-            cut |= bool(part)
+            yield sheet((title + part, "Support"), rows.values(), 1)
     yield remark("The list is cut; --use and --ignore narrow it, and the command theorems gives more." if cut else None)
 
 

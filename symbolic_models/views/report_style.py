@@ -18,8 +18,9 @@ h1 { font-size: 2.6rem; margin: .2rem 0 .5rem; }
 h2 { font-size: 1.75rem; margin: 3.2rem 0 .6rem; padding-top: 1.2rem; border-top: 2px solid var(--ink); }
 h3 { font-size: 1.1rem; margin: 2rem 0 .4rem; }
 p { margin: .5rem 0; }
-code, pre { font: .85em/1.5 ui-monospace, Menlo, Consolas, "Liberation Mono", monospace; }
+code, pre { font: .88em/1.5 ui-monospace, Menlo, Consolas, "Liberation Mono", monospace; }
 code { color: var(--accent); }
+small code { font-size: .95em; }
 pre { background: var(--tint); padding: .6rem .8rem; border-radius: 6px; }
 small { display: block; color: var(--faint); font-size: .85rem; }
 nav { display: flex; flex-wrap: wrap; gap: .3rem 1.4rem; margin-top: 1.4rem; }
@@ -54,6 +55,7 @@ article table { font-size: .9rem; margin: .5rem 0; overflow-wrap: break-word; }
 .proved { color: var(--good); } .refuted { color: var(--bad); } .undecided { color: var(--warn); }
 figure { padding: .5rem; text-align: center; }
 figure > svg { max-width: 100%; height: auto; }
+@media (min-width: 40rem) { .sheet td:first-child { min-width: 12rem; } }
 @media screen and (max-width: 40rem) {
   body { padding: 1.5rem .8rem; } h1 { font-size: 1.9rem; } th, td { padding: .4rem .5rem; }
   figure > svg { max-width: 50rem; } .meter { width: 2rem; }
