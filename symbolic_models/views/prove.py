@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from symbolic_models.base.wording import counted
+from symbolic_models.formula.fold import size
 from symbolic_models.formula.nodes import FALSE, TRUE, Node
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
 from symbolic_models.reasoning.counterexample import Counterexample
@@ -13,8 +14,9 @@ from symbolic_models.views.elements import element_blocks
 
 EXCEPTIONS_SHOWN = 20
 if TYPE_CHECKING:
-    from symbolic_models.reasoning.theorems.derivation import Derivation
+    from symbolic_models.reasoning.theorems.derivation import Derivation, Step
 
+_LONG_CONCLUSION = 3
 _LOGIC = {True: "It holds by logic alone.", False: "That is a fact of this universe, not of logic alone."}
 
 
@@ -47,14 +49,20 @@ def derivation_blocks(kb: KnowledgeBase, derivation: "Derivation", show: Callabl
     def said(node: Node) -> str:
         return "a contradiction" if node == FALSE else show(node)
 
+    def theorem(step: "Step") -> str:
+        """A long conclusion is cut to the part that is used."""
+        premise, conclusion = step.theorem.sides(derivation.context)
+        if size(conclusion) <= max(_LONG_CONCLUSION, size(step.gives)):
+            return show(step.theorem.statement(derivation.context))
+        return f"{show(premise)} implies {show(step.gives)} and …"
+
     start = "The statement" if derivation.given == TRUE else f"Given {show(derivation.given)}, {said(derivation.goal)}"
     if not derivation.steps:
         yield Paragraph(f"{start} follows by construction, with no theorem.")
         return
     yield Paragraph(f"{start} follows in {counted(len(derivation.steps), 'step')}:")
     rows = [
-        (n, f"{step.theorem.support:,}", show(step.theorem.statement(derivation.context)), said(step.gives))
-        for n, step in enumerate(derivation.steps, 1)
+        (n, f"{step.theorem.support:,}", theorem(step), said(step.gives)) for n, step in enumerate(derivation.steps, 1)
     ]
     yield Table(("step", f"{kb.universe.noun}s", "theorem", "gives"), rows)
 

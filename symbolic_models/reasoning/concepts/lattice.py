@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from functools import reduce
 from itertools import islice
 from operator import or_
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from symbolic_models.base.bits import Words, pack
 from symbolic_models.base.deadline import current_deadline
@@ -84,6 +86,8 @@ def _by_support(incidence: Incidence, min_support: int) -> Iterator[tuple[int, i
 
 def _cuts(incidence: Incidence, extent: Words, attributes: Integers) -> Iterator[tuple[int, int]]:
     """Each attribute's support within an extent, best first. All with none lead to the bottom, so one will do."""
-    supports = np.array(incidence.supports(incidence.columns[attributes] & extent), incidence.support_type)
+    supports: NDArray[Any] = np.array(
+        incidence.supports(incidence.columns[attributes] & extent), incidence.support_type
+    )
     order = np.argsort(-supports, kind="stable")[: np.count_nonzero(supports) + 1]
     return zip(map(int, supports[order]), map(int, attributes[order]), strict=True)
