@@ -2,7 +2,7 @@
 
 from bisect import insort
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,7 +27,7 @@ class Ranking:
     def explore(self, start: State) -> None:
         """The recursion is one level for each unknown."""
         check_deadline()
-        state = propagated(self.problem, start)
+        state = propagated(self.problem, self._without_hopeless(start))
         if state is None:
             return
         variable = state.narrowest
@@ -47,6 +47,14 @@ class Ranking:
             if self._could_enter(trivial, ceiling):
                 self.explore(after(self.problem, state, variable, value))
             state = without(self.problem, state, variable, value)
+
+    def _without_hopeless(self, state: State) -> State:
+        """Once no trivial solution can enter, the values that repeat the equation would only loosen the ceilings."""
+        if self._could_enter(True, 1.0):
+            return state
+        variables = self.problem.variables
+        remaining = {each: values[~variables[each].repeats[values]] for each, values in state.remaining.items()}
+        return replace(state, remaining=remaining)
 
     def _could_enter(self, trivial: bool, score: float) -> bool:
         return score > 0 and (len(self.best) < self.room or (trivial, -score) < self.best[-1][:2])

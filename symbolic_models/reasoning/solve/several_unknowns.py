@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from symbolic_models.base.bits import Words, all_rows, unpack
-from symbolic_models.base.deadline import Deadline, under
+from symbolic_models.base.deadline import Deadline, current_deadline, under
 from symbolic_models.base.errors import InputError, LimitError, Undecided
 from symbolic_models.formula.fold import size
 from symbolic_models.formula.nodes import And, Call, Iff, Node, Or, Unknown, join
@@ -55,8 +55,11 @@ def solve_for_several(kb: KnowledgeBase, system: System, request: Request) -> An
     start = replace(start, remaining={at: np.arange(len(each.domain)) for at, each in enumerate(variables)})
 
     room = math.inf if request.limit is None else request.limit + 1
-    found, in_time = (_ranked if scoring else _enumerated)(problem, start, room)
-    if not in_time:
+    is_late = current_deadline().expired
+    # Ranking one unknown is a single pass, which a search that ran to the deadline still deserves.
+    with under(Deadline() if system.has_one_set else current_deadline()):
+        found, in_time = (_ranked if scoring else _enumerated)(problem, start, room)
+    if is_late or not in_time:
         stopped = "deadline"
     elif len(found) == room and stopped != "work":
         stopped = "limit"
