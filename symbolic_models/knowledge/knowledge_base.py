@@ -21,6 +21,7 @@ from symbolic_models.language.declarations import (
     Definition,
     FeatureDefinition,
     ModelDefinition,
+    NearestFeature,
     Query,
     RelationDefinition,
     TableRelation,
@@ -205,8 +206,9 @@ class KnowledgeBase:
         """The features that a node reads through its models, in declaration order; a grid counts as one.
 
         A defined feature stands for itself, or with `measured` for the universe's own features that it reads.
+        One that looks up reference rows always stands for its coordinates, which are what must be measured.
         """
-        defined = {} if measured else self._defined_features
+        defined = {} if measured else self._computed_features
         read = self.meaning.names_in(node, stop_at=defined)
         features = (name for name in read if name in defined or name not in self.definitions)
         return tuple(sorted(features, key=lambda name: self._feature_order.get(name, -1)))
@@ -214,6 +216,10 @@ class KnowledgeBase:
     @cached_property
     def _defined_features(self) -> Mapping[str, FeatureDefinition]:
         return self._declared(FeatureDefinition)
+
+    @cached_property
+    def _computed_features(self) -> Mapping[str, FeatureDefinition]:
+        return {name: each for name, each in self._defined_features.items() if not isinstance(each, NearestFeature)}
 
     @cached_property
     def _feature_order(self) -> Mapping[str, int]:

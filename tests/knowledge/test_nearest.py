@@ -37,6 +37,7 @@ def test_scales_ties_radius_and_missing_cells(rules):
 
 def test_it_travels_with_the_formula_and_the_file(rules, tmp_path):
     formula = sm.select("cat", rules).formula
+    assert formula.features == ["x", "y"]
     new = pl.DataFrame({"y": [0, 0, 5], "x": [3, 18, 0]})
     assert pickle.loads(pickle.dumps(formula)).evaluate(new).tolist() == [True, False, False]
     (tmp_path / "elsewhere").mkdir()
