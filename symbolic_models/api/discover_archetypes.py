@@ -48,6 +48,7 @@ class Archetypes(Discovery):
     features: list[str]
     levels: list[int]
     radius: float
+    bound: float
     sampled: int
     incomplete: int
     unknown: int
@@ -125,6 +126,7 @@ def archetypes(
         features=list(measured.features),
         levels=found.column.sizes,
         radius=found.radius,
+        bound=found.bound,
         sampled=len(measured.training),
         incomplete=measured.incomplete,
         unknown=found.unknown,

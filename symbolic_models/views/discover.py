@@ -112,7 +112,9 @@ def archetype_blocks(found: FoundArchetypes, labels: Labels | None, show: Show, 
     facts = [[element_at(kb, each.position), *majority_text(labels, each.concept)] for each in shown]
     header = ["typical", *([labels.title] if labels else [])]
     yield from _models(kb, [each.concept for each in shown], header, facts, len(found.archetypes), show)
-    unknown = [f"Unknown: {counted(found.unknown, 'row')} outside the sample, near none in it."] * bool(found.unknown)
+    unknown = [f"Unknown: {counted(found.unknown, 'row')} outside the sample, far from all that is in it."] * bool(
+        found.unknown
+    )
     yield Paragraph(*_omissions(found.measured), *unknown)
 
 

@@ -129,7 +129,7 @@ def test_the_deadline_keeps_the_models():
                 current_deadline().interrupt()
 
     found = sm.discover("categories", X, label=Y, order=1, rows=X[:1], listener=Impatient())
-    assert (len(found.models), found.complete, found.predictions[0]["label"]) == (10, False, 0)
+    assert (found.models[0].count, found.complete, found.predictions[0]["label"]) == (50, False, 0)
     assert "time ran out" in str(found)
 
 

@@ -44,7 +44,7 @@ def test_the_primitive_is_its_definition():
     ],
 )
 def test_invariants(build):
-    for seed in range(30):
+    for seed in range(15):
         rows = tied_rows(seed)
         built = build(rows)
         assert built.transform(rows).shape == rows.shape

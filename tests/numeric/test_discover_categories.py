@@ -31,7 +31,7 @@ def test_the_major_categories_of_iris(iris):
     overlaps = [each.overlap for each in iris.categories]
     assert overlaps == sorted(overlaps)
     order = np.random.default_rng(0).permutation(150)
-    assert 55 <= len(analyse(X[order], Y[order]).categories) <= 60
+    assert 56 <= len(analyse(X[order], Y[order]).categories) <= 60
 
 
 def test_the_feature_network_and_the_classes(iris):
@@ -65,9 +65,9 @@ def test_the_gate_is_its_definition():
     def g(own):
         return 2 * sum(np.log((own == label).mean() / (labels == label).mean()) for label in own)
 
-    shuffles = np.random.default_rng(7).permuted(np.tile(labels, (199, 1)), axis=1)
+    shuffles = np.random.default_rng(7).permuted(np.tile(np.sort(labels), (199, 1)), axis=1)
     largest = sorted(max(g(each[rows]) for rows in members if len(rows) >= 5) for each in shuffles)
-    assert gate([tree], labels, 7) == pytest.approx(largest[189])
+    assert gate([tree], labels, np.arange(30), 7) == pytest.approx(largest[189])
     assert evidence(np.bincount(labels[:9], minlength=3), np.bincount(labels)) == pytest.approx(g(labels[:9]))
 
 
@@ -96,7 +96,7 @@ def test_each_reason_to_abstain():
     verdicts = classify(analyse(values, labels, order=1), np.array([[0] * 4, [0, 0, 10, 10], [50] * 4, [np.nan] * 4]))
     assert verdicts.reasons.tolist() == [None, Reason.INFORMATION, Reason.GEOMETRIC, Reason.MISSING]
     assert verdicts.labels.tolist() == [0, -1, -1, -1]
-    assert classify(analyse(values, np.arange(80) % 2), values[:1]).reasons[0] is Reason.NO_CATEGORIES
+    assert classify(analyse(values, np.arange(80) % 2), values[:1]).reasons[0] == Reason.NO_CATEGORIES
 
 
 def test_a_wrong_label_is_listed_first():

@@ -56,7 +56,9 @@ def test_invariants(seed):
 def test_frequent_classes_win_more_often(gamma, chance):
     conditions, labels = pack(np.array([np.arange(10) < 8, np.arange(10) % 2 == 0])), np.array([0] * 7 + [1, 2, 3])
     trees = [grow(conditions, 10, Competition(2, gamma, blocking=0, seed=seed), labels) for seed in range(200)]
-    assert np.mean([tree.taxa[1].state is State.SPLIT for tree in trees]) == pytest.approx(chance, abs=0.08)
+    assert np.mean([tree.taxa[1].state is State.SPLIT for tree in trees]) == pytest.approx(
+        chance, abs=3 * np.sqrt(chance * (1 - chance) / 200)
+    )
 
 
 @pytest.mark.parametrize(("blocking", "mean", "spread"), [(0, 255, 0), (0.001, 67, 8), (0.01, 19, 3)])

@@ -23,6 +23,7 @@ class Recall:
     values: NDArray[Any]
     known: Mask  # whether the row is as near an archetype as some training row is
     archetypes: Indices
+    distances: Floats  # from those, in the given parts
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,14 +60,15 @@ class Associative:
         archetypes = self.reduction.archetypes[:, observed]
         whole = np.isfinite(seen).all(axis=1)
         cells, distances = nearest_row(archetypes, np.where(whole[:, None], seen, archetypes.mean(axis=0)))
-        known = whole & is_within(distances, nearest_row(archetypes, self._rows[:, observed])[1].max())
+        distances[~whole] = np.inf
+        known = is_within(distances, nearest_row(archetypes, self._rows[:, observed])[1].max())
 
         wanted = self._parts[part]
         if wanted.classes is not None:
             labels = wanted.classes[self._rows[self.reduction.projections, wanted.columns].argmax(axis=1)]
-            return Recall(labels[cells], known, cells)
+            return Recall(labels[cells], known, cells, distances)
         values = self.reduction.archetypes[cells, wanted.columns] / wanted.weight
-        return Recall(values[:, 0] if wanted.flat else values, known, cells)
+        return Recall(values[:, 0] if wanted.flat else values, known, cells, distances)
 
 
 def associative(

@@ -15,7 +15,7 @@ from symbolic_models.knowledge.knowledge_base import KnowledgeBase
 from symbolic_models.language.declarations import ModelDefinition
 from symbolic_models.numeric import concepts
 from symbolic_models.numeric.archetypes.association import associative
-from symbolic_models.numeric.archetypes.primitive import DEFAULT_REACH, Primitive, primitive
+from symbolic_models.numeric.archetypes.primitive import DEFAULT_REACH, Primitive, primitive, usual_distance
 from symbolic_models.numeric.archetypes.structures import Column, column
 from symbolic_models.numeric.columns import as_scales, floats
 from symbolic_models.numeric.concepts import Concept
@@ -54,6 +54,7 @@ class FoundArchetypes:
     scales: Floats
     column: Column
     radius: float
+    bound: float  # beyond this from every leader, a row is unknown
     archetypes: list[Archetype]  # the coarsest first, and within a level the largest
 
     @property
@@ -85,7 +86,8 @@ class FoundArchetypes:
         recall = layer.recall("wanted", {"seen": values / self.scales})
         guesses = recall.values.tolist()
         found = [wanted.classes[g] if isinstance(wanted, Labels) else float(f"{g:.8g}") for g in guesses]
-        return [value if known else None for value, known in zip(found, recall.known, strict=True)]
+        near = recall.known | (recall.distances <= self.bound)
+        return [value if known else None for value, known in zip(found, near, strict=True)]
 
 
 def find_archetypes(kb: KnowledgeBase, choice: Choice, settings: Settings) -> FoundArchetypes:
@@ -113,7 +115,8 @@ def find_archetypes(kb: KnowledgeBase, choice: Choice, settings: Settings) -> Fo
             if level > finest:
                 body = join(Or, [Name(n) for child, n in names[level - 1].items() if parents[level - 1][child] == cell])
             models.append(ModelDefinition(name, body, (), f"is of the kind {name}"))
-    lookup = concepts.nearest_feature(feature, dict(zip(measured.features, scales, strict=True)), base.radius)
+    bound = usual_distance(rows / scales, base.radius, settings.seed or 0)
+    lookup = concepts.nearest_feature(feature, dict(zip(measured.features, scales, strict=True)), bound)
     grown = kb.with_declarations([lookup, *models], {feature: table})
 
     new = [Concept(model.name, grown.extension(Name(model.name))) for model in models]
@@ -131,7 +134,7 @@ def find_archetypes(kb: KnowledgeBase, choice: Choice, settings: Settings) -> Fo
         for level in reversed(named)
         for cell, name in names[level].items()
     ]
-    return FoundArchetypes(grown, feature, measured, settings, scales, built, base.radius, archetypes)
+    return FoundArchetypes(grown, feature, measured, settings, scales, built, base.radius, bound, archetypes)
 
 
 def _named_levels(sizes: Sequence[int], most: int) -> list[int]:

@@ -82,6 +82,16 @@ def primitive(vectors: Any, reach: float = DEFAULT_REACH, seed: int | None = Non
     return Primitive(means, firsts[central], cells[which], leaders, radius)
 
 
+def usual_distance(rows: Floats, radius: float, seed: int) -> float:
+    """The distance from a leader within which nine new rows in ten fall, judged on a fifth held out; `radius` at least.
+
+    In few dimensions, half of the new rows are beyond the radius itself, however ordinary they are.
+    """
+    held_out, kept = np.split(np.random.default_rng(seed).permutation(rows), [-(-len(rows) // 5)])
+    distances = nearest_row(_leaders(kept[distinct_rows(kept)[0]], radius), held_out)[1]
+    return max(radius, float(np.percentile(distances, 90, method="lower")))
+
+
 def _leaders(rows: Floats, radius: float) -> Floats:
     """In order, each row that is farther than `radius` from all the leaders before it."""
     from scipy.spatial.distance import cdist

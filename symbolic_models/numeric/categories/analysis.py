@@ -87,7 +87,7 @@ def analyse(values: Floats, labels: Indices, order: int = HIGHEST_ORDER, seed: i
 
     network = feature_network([tree_of((feature,)) for feature in range(values.shape[1])])
     trees = {features: tree_of(features) for features in network.feature_sets(order)}
-    least = gate(list(trees.values()), labels, seed)
+    least = gate(list(trees.values()), labels, np.argsort(np.lexsort(values.T[::-1])), seed)
     overlap_of = cache(lambda *counts: overlap(np.array(counts), sizes, seed))
     major, candidates = [], 0
     for features, tree in trees.items():

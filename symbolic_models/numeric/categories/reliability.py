@@ -51,16 +51,19 @@ def _divergences(sizes: Indices, chances: Any, seed: list[int]) -> Floats:
     return np.sort(np.round(evidence(drawn, sizes) / np.maximum(2 * drawn.sum(axis=1), 1), 6))
 
 
-def gate(trees: Sequence[Tree], labels: Indices, seed: int) -> float:
-    """The G that the best node of all the trees seldom exceeds once the labels are shuffled."""
-    shuffled = np.random.default_rng(seed).permuted(np.tile(labels, (_SHUFFLES, 1)), axis=1)
+def gate(trees: Sequence[Tree], labels: Indices, ranks: Indices, seed: int) -> float:
+    """The G that the best node of all the trees seldom exceeds once the labels are shuffled.
+
+    Labels are dealt to the rows by their `ranks`, so that the order of a file does not change the draw.
+    """
+    shuffled = np.random.default_rng(seed).permuted(np.tile(np.sort(labels), (_SHUFFLES, 1)), axis=1)
     log_shares, x_log_x = np.log(np.bincount(labels) / len(labels)), _x_log_x(len(labels))
     largest = np.zeros(_SHUFFLES)
     for done, tree in enumerate(trees):
         check_deadline()
         progress("shuffling the labels", done / len(trees))
         starts, sizes = tree.starts[tree.large], tree.sizes[tree.large]
-        _raise_to_best_node(largest, shuffled, tree.order, starts, sizes, log_shares, x_log_x)
+        _raise_to_best_node(largest, shuffled, ranks[tree.order], starts, sizes, log_shares, x_log_x)
     return float(np.round(np.sort(largest)[_GATE_RANK - 1], _DIGITS))
 
 
