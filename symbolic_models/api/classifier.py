@@ -1,5 +1,6 @@
 """`explain` as a scikit-learn classifier."""
 
+from dataclasses import replace
 from typing import Any, Self
 
 import narwhals as nw
@@ -15,7 +16,6 @@ from symbolic_models.api.formula import Formula
 from symbolic_models.base.columns import Column, Kind, Table
 from symbolic_models.knowledge import loading
 from symbolic_models.knowledge.conditions.categories import names_rows, occurring
-from symbolic_models.readers.options import ReadOptions
 from symbolic_models.readers.source import read_table
 
 _MOST_REPEATS = 100_000  # rows that whole weights are written out to
@@ -102,10 +102,16 @@ class FormulaClassifier(ClassifierMixin, BaseEstimator):
 
             numbers = validate_data(self, X, reset=reset, dtype=np.float64, ensure_all_finite="allow-nan")
             X = pl.DataFrame(dict(zip(self._names(), np.ascontiguousarray(numbers.T), strict=True)))
-        table = read_table(X, ReadOptions(), like=None if reset else self._kinds)
         if reset:
+            table = read_table(X)
             self._kinds = table.take(np.arange(0))
-        return table
+            return table
+        # A count that was only ever 0 or 1 in training was taken for a flag, and may now be 2.
+        kinds = self._kinds.columns
+        flags = {name for name, column in kinds.items() if column.kind is Kind.BOOLEAN and column.labels == ("0", "1")}
+        table = read_table(X, like=Table({name: kinds[name] for name in kinds.keys() - flags}, 0))
+        columns = {name: _as_flag(column) if name in flags else column for name, column in table.columns.items()}
+        return replace(table, columns=columns)
 
     def _names(self) -> list[str]:
         return list(getattr(self, "feature_names_in_", [f"x{column}" for column in range(self.n_features_in_)]))
@@ -131,6 +137,12 @@ class FormulaClassifier(ClassifierMixin, BaseEstimator):
 
     def _holds(self, table: Table) -> NDArray[np.bool_]:
         return np.column_stack([formula.evaluate(table) for formula in self.formulas_.values()])
+
+
+def _as_flag(column: Column) -> Column:
+    if column.kind not in (Kind.INTEGER, Kind.REAL):
+        return column
+    return replace(column, kind=Kind.BOOLEAN, values=column.values > 0.5)
 
 
 def _gives_conditions(column: Column) -> bool:

@@ -65,11 +65,11 @@ def _explained_by(size: int) -> Verdict:
 
 
 def _worth_testing(trial: Trial, odds: Odds) -> bool:
-    """An exact formula ends the search early, so folds would take most of the time. On many rows they add nothing."""
+    """An exact formula ends the search early, so folds would take most of the time. Only a long one needs them."""
     last = trial.frontier[-1]
     if last.score < 1 or last.size > _LONGEST_TESTED:
         return False
-    return odds.of(last) > SIGNIFICANT or (not trial.bounded and len(trial.inside) <= _FEW_ROWS)
+    return odds.of(last) > SIGNIFICANT or (not trial.bounded and last.size > 2 and len(trial.inside) <= _FEW_ROWS)
 
 
 def _step(trial: Trial, size: int) -> Counts:

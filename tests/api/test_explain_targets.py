@@ -140,7 +140,8 @@ def test_without_a_hook_the_headline_is_the_shortest_near_the_best(monkeypatch):
 
 
 def halves(trial):
-    tested = trial.rerun(np.arange(len(trial.inside)) % 2 == 0)
+    even = np.arange(len(trial.inside)) % 2 == 0
+    tested = trial.rerun(even, ~even)
     chosen = max(step for step in tested if step.size <= trial.settings["most"])
     return hooks.Judgement(chosen.size, hooks.Remarks({"held_out": list(chosen)}, ("Checked on half the rows.",)))
 

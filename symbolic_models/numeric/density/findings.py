@@ -40,7 +40,7 @@ def classify(space: Space, probes: Probes) -> Classes:
     """The Bayes rule. A dataset's prior is its share of the rows."""
     points = space.points[space.target]
     logs = np.array([log_density(points, region.centres) for region in probes.regions[:-1]])
-    inside = (logs >= np.array([region.level for region in probes.regions[:-1]])[:, None]).any(axis=0)
+    inside = np.logical_or.reduce(logs >= np.array([[region.level] for region in probes.regions[:-1]]))
     logs += np.log(space.sizes)[:, None]
     probability = 1 / np.exp(logs - logs.max(axis=0)).sum(axis=0)
     rows = np.searchsorted(space.target, space.target_points)

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,7 +22,7 @@ def log_density(points: Floats, centres: Floats) -> Floats:
     middle = centres.mean(axis=0)
     centres = centres - middle
     lengths = np.square(centres).sum(axis=1)
-    precision = np.float32 if lengths.max() < _SINGLE_PRECISION_BELOW else np.float64
+    precision: Any = np.float32 if lengths.max() < _SINGLE_PRECISION_BELOW else np.float64
     # -|p - c|² / 2 = p·c - |c|² / 2 - |p|² / 2. One product gives the first two terms.
     right = np.vstack([centres.T, -lengths / 2]).astype(precision)
     logs, step = np.empty(len(points)), max(1, _PAIRS_A_CHUNK // len(centres))

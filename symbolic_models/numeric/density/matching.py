@@ -49,7 +49,7 @@ def density(evidence: Evidence, table: Table | None, settings: Settings) -> Evid
 
     inside, weights = probes.inside, probes.weights
     outside = int(weights[~inside[:-1].any(axis=0)].sum()) / int(weights[inside[-1]].sum())
-    if outside > _SOME_OUTSIDE:
+    if outside > (_SOME_OUTSIDE if len(overlaps) > 2 else 0):  # of two datasets, `not a` is a poor name for `b`
         # `not a and not b` would win for covering what nothing known covers. It covers all empty space too.
         inside = np.column_stack([inside, np.zeros(len(inside), bool)])
         weights = np.append(weights, _EMPTY_SPACE * int(weights.sum()))
@@ -94,7 +94,8 @@ def _findings(keys: dict[str, Any], nearest: str, classes: Classes) -> Iterator[
         yield f"For scale, a true sample of {nearest} scores about {keys['attainable']:.2f}.{advice}"
     for each in keys["classes"] if len(classes.inside) <= _SAID else ():
         doubt = "" if each["inside"] else ", but it is in no known region"
-        yield f"By the Bayes rule, element {each['element']} is in {each['dataset']} (probability {each['probability']:.2f}){doubt}."
+        likeliest = f"{each['dataset']} (probability {each['probability']:.2f})"
+        yield f"By the Bayes rule, element {each['element']} is in {likeliest}{doubt}."
 
 
 def _method(keys: dict[str, Any], probes: Probes, settings: Settings) -> Iterator[str]:
@@ -104,7 +105,8 @@ def _method(keys: dict[str, Any], probes: Probes, settings: Settings) -> Iterato
         f" coverage {keys['coverage']:g}, {counted(probes.drawn, 'probe')}."
     )
     if probes.sampled:
-        yield f"Sampled: at most {limits.DENSITY_CENTRES:,} kernel centres a dataset, and {limits.DENSITY_PROBES:,} probes."
+        centres = f"{limits.DENSITY_CENTRES:,} kernel centres a dataset"
+        yield f"Sampled: at most {centres}, and {limits.DENSITY_PROBES:,} probes."
 
 
 def _table(overlaps: list[Overlap]) -> list[tuple[object, ...]]:
