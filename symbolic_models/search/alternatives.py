@@ -48,7 +48,7 @@ def tied_formulas(matrix: Matrix, target: Target, best: Scored, effort: Effort, 
     pursuit.settle(question)
 
     spelled = sorted(
-        (_order(layout, ways), entry.order[-1], entry.program, ways)
+        (_order(layout, ways), entry.order[-2:], entry.program, ways)
         for entry in sorted(tied.values(), key=lambda entry: (entry.order, entry.program))[: 40 * limit]
         for ways in islice(product(*(layout.spellings_of(code) for code in entry.program if code >= 0)), limit)
     )

@@ -21,7 +21,7 @@ def bar_to_beat(record: Record, size: int, every_tie: bool = False) -> tuple[Bar
     """The bar for formulas of this size, and each word's cost. Ties count where the best so far has this size."""
     layout, best = record.layout, record.within(size)
     ties = best.size == size
-    order = np.array(best.order if ties else [-1] * (size + 2), np.int64)
+    order = np.array(best.order if ties else [-1] * (size + 3), np.int64)
     if best.score == 1:
         return Bar(0.0, 0.0, np.ones(size + 1), order, layout.ranks, _NO_EXTENSION, every_tie), _unit_costs(layout)
     if layout.rounded:
@@ -40,7 +40,7 @@ def bar_to_beat(record: Record, size: int, every_tie: bool = False) -> tuple[Bar
 
 def bar_of_exactness(record: Record, size: int) -> tuple[Bar, Reals]:
     """Only an exact formula passes, and there is none of a smaller size."""
-    never = np.full(size + 2, -1, np.int64)
+    never = np.full(size + 3, -1, np.int64)
     bar = Bar(0.0, -1.0, np.ones(size + 1), never, record.layout.ranks, _NO_EXTENSION, False)
     return bar, _unit_costs(record.layout)
 

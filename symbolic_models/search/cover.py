@@ -12,7 +12,7 @@ from symbolic_models.base.deadline import check_deadline
 from symbolic_models.search.factoring import Term
 from symbolic_models.search.layout import Layout
 from symbolic_models.search.regions import Reals
-from symbolic_models.search.tallies import add_tally, new_tally, new_tallying
+from symbolic_models.search.tallies import add_tally, by_literal, new_tally, new_tallying
 
 _OVERHEAD = 60_000  # the work that Python adds to a tally
 
@@ -43,23 +43,18 @@ class Cover:
                 return None
         return self._without_needless(terms)
 
-    def _holds(self, literal: int) -> Words:
-        column = self._layout.column(literal >> 1)
-        return ~column if literal & 1 else column
-
     def _rows_of(self, term: Term) -> Words:
         rows = self._layout.rows.present.copy()
         for literal in term:
-            rows &= self._holds(literal)
+            rows &= self._layout.holds(literal)
         return rows
 
     def _tally(self, rows: Words) -> tuple[Reals, Reals, float]:
         """The wanted and the unwanted rows that each literal keeps, and the share of wanted ones now."""
         tally = new_tally(self._layout.rows)
         self.work += _OVERHEAD + add_tally(self._layout.rows, self._tallying, rows, 1.0, tally)
-        plain, totals = tally[:, : self._layout.rows.columns], tally[:, -1:]
-        kept = np.stack([plain, totals - plain], axis=2).reshape(2, -1)
-        return kept[self._side], kept[1 - self._side], totals[self._side, 0] / totals.sum()
+        kept, totals = by_literal(self._layout.rows, tally), tally[:, -1]
+        return kept[self._side], kept[1 - self._side], totals[self._side] / totals.sum()
 
     def _best_term(self, rest: Words, width: int) -> Term:
         """The pure term with the most new rows for each literal. Terms grow by the gain of Quinlan's FOIL."""
@@ -80,7 +75,7 @@ class Cover:
             for _, literal, partial in sorted(offers, key=lambda offer: offer[:2]):
                 literals = partial.literals | {literal}
                 if len(grown) < width and literals not in grown:
-                    grown[literals] = _Partial(literals, partial.rows & self._holds(literal))
+                    grown[literals] = _Partial(literals, partial.rows & self._layout.holds(literal))
             beam = list(grown.values())
         return best
 

@@ -67,7 +67,7 @@ def _exact(pursuit: Pursuit) -> Entry:
 
 
 def _frontier(pursuit: Pursuit, best_up_to: int, proved: int, stopped: Stop) -> Frontier:
-    steps = [entry for entry in pursuit.record.steps() if entry.size <= best_up_to or entry.score == 1]
+    steps = [entry for entry in pursuit.steps() if entry.size <= best_up_to or entry.score == 1]
     return Frontier(tuple(scored(pursuit.layout, entry) for entry in steps), proved, Fraction(1), stopped)
 
 

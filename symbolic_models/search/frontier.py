@@ -43,7 +43,7 @@ def best_formulas(matrix: Matrix, target: Target, effort: Effort, seeds: Sequenc
         pursuit.widen(_QUICK_WORK)
     elif stopped:
         pursuit.keep_climbing()
-    steps = pursuit.record.steps()
+    steps = pursuit.steps() if effort.prove else pursuit.record.steps()
     bound = min(ceiling, ceiling_of_size(layout, longest)) if stopped else steps[-1].score
     return Frontier(tuple(scored(layout, entry) for entry in steps), proved, bound, stopped or "finished")
 

@@ -53,8 +53,10 @@ class Layout:
         ways = [(condition, negated != bool(literal & 1)) for condition, negated in self.spellings[literal >> 1]]
         return sorted(ways, key=lambda way: (way[1] and not self.plain_negation[way[0]], way[0]))
 
-    def column(self, column: int) -> Words:
-        return _by_block(self.rows)[column // WIDTH, :, column % WIDTH]
+    def holds(self, literal: int) -> Words:
+        block, lane = divmod(literal >> 1, WIDTH)
+        column = _by_block(self.rows)[block, :, lane]
+        return column ^ self.rows.present if literal & 1 else column
 
 
 def lay_out(matrix: Matrix, target: Target) -> Layout:

@@ -31,6 +31,16 @@ def run(program: Program, leaf: Callable[[int], T], connectives: Mapping[int, Ca
     return stack[0]
 
 
+def junctions(program: Program) -> int:
+    """How many there are once they are flat. Of two formulas that tie, the one with fewer needs fewer brackets."""
+    tops, count = list[int](), 0
+    for code in program:
+        if code < 0:
+            count += 1 - (tops.pop() == code) - (tops.pop() == code)
+        tops.append(code)
+    return count
+
+
 def negated(program: Program) -> Program:
     """By De Morgan's laws. A `xor` is negated through one of its operands."""
     dual = {AND: OR, OR: AND, XOR: XOR}

@@ -14,7 +14,8 @@ from symbolic_models.search.layout import Layout
 from symbolic_models.search.problem import Effort, Stop
 from symbolic_models.search.programs import Program
 from symbolic_models.search.proof import Prover, Question
-from symbolic_models.search.record import Record
+from symbolic_models.search.record import Entry, Record
+from symbolic_models.search.tidying import tidied
 from symbolic_models.search.walks import PER_SECOND, STRETCH
 from symbolic_models.search.workers import thread_count
 
@@ -36,6 +37,7 @@ class Pursuit:
         self.climber = Climber(layout, longest, effort.xor)
         self._prover = Prover(layout.rows, effort)
         self._columns = layout.rows.columns  # that proofs are over: all while that is cheap, then the core
+        self._sorted = 0  # up to this size, ties among all the columns are settled
         self._allowance = math.inf if effort.work is None else effort.work * WORK_UNIT
         seeds = list(seeds)
         self.record.add(seeds)
@@ -58,6 +60,8 @@ class Pursuit:
         bar = partial(bar_of_exactness if only_exact else bar_to_beat, self.record, size)
         take = partial(self._take, size)
         if self.settle(Question(size, bar, take, lambda: only_exact and self.record.within(size).score == 1), allowed):
+            if not only_exact and self._columns == self.layout.rows.columns:
+                self._sorted = size
             return None
         return "deadline" if self.effort.work is None or current_deadline().expired else "work"
 
@@ -82,6 +86,13 @@ class Pursuit:
             share = 1 - deadline.remaining / deadline.seconds if deadline.seconds < math.inf else None
             progress("looking for better formulas", share)
             self.widen(self.climber.work + 4 * STRETCH)
+
+    def steps(self) -> list[Entry]:
+        """The frontier, with no needless negation where ties are not settled."""
+        self.record.add(
+            tidied(self.layout, entry).program for entry in self.record.steps() if entry.size > self._sorted
+        )
+        return self.record.steps()
 
     def _settle(self, question: Question, allowed: float) -> bool:
         plans = self._prover.plans(question, self._columns, self._allowed(allowed))

@@ -11,7 +11,7 @@ import numpy as np
 from symbolic_models.base.bits import Words
 from symbolic_models.search.layout import Layout
 from symbolic_models.search.problem import Scored
-from symbolic_models.search.programs import XOR, Program, run, size_of
+from symbolic_models.search.programs import XOR, Program, junctions, run, size_of
 from symbolic_models.search.spelling import to_formula
 
 
@@ -21,7 +21,7 @@ class Entry:
     tp: int
     fp: int
     score: Fraction
-    order: tuple[int, ...]  # among ties: the negations, the conditions in ascending order, the uses of `xor`
+    order: tuple[int, ...]  # among ties: negations, conditions in ascending order, junctions, uses of `xor`
 
     @property
     def size(self) -> int:
@@ -29,10 +29,7 @@ class Entry:
 
 
 def extension(layout: Layout, program: Program) -> Words:
-    if not program:
-        return layout.rows.present
-    value = run(program, lambda literal: ~layout.column(literal >> 1) if literal & 1 else layout.column(literal >> 1))
-    return value & layout.rows.present
+    return run(program, layout.holds) if program else layout.rows.present
 
 
 def entry_of(layout: Layout, program: Program) -> Entry:
@@ -48,7 +45,13 @@ def entry_of(layout: Layout, program: Program) -> Entry:
         tp, fp = int(weights[: layout.rows.inside].sum()), int(weights[layout.rows.inside :].sum())
     ranks = layout.ranks[[literal for literal in program if literal >= 0]]
     score = Fraction(tp, layout.positives + fp) if layout.positives + fp else Fraction(1)
-    return Entry(program, tp, fp, score, (int(ranks[:, 0].sum()), *sorted(ranks[:, 1].tolist()), program.count(XOR)))
+    return Entry(
+        program,
+        tp,
+        fp,
+        score,
+        (int(ranks[:, 0].sum()), *sorted(ranks[:, 1].tolist()), junctions(program), program.count(XOR)),
+    )
 
 
 def scored(layout: Layout, entry: Entry, spellings: Sequence[tuple[int, bool]] | None = None) -> Scored:

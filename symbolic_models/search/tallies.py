@@ -31,6 +31,12 @@ def new_tally(rows: Rows) -> Reals:
     return np.zeros((2, lane_count(rows.columns) + 1))
 
 
+def by_literal(rows: Rows, tally: Reals) -> Reals:
+    """The weight inside and outside the target where each literal holds."""
+    plain = tally[:, : rows.columns]
+    return np.stack([plain, tally[:, -1:] - plain], axis=2).reshape(2, -1)
+
+
 def new_tallying(rows: Rows) -> Tallying:
     room, overall = Tallying(new_stock(rows.words), new_tally(rows)), new_tally(rows)
     add_tally(rows, room, rows.present, 1.0, overall)

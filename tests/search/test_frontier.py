@@ -6,10 +6,15 @@ import pytest
 
 from symbolic_models.base.bits import pack
 from symbolic_models.formula.fold import size
+from symbolic_models.formula.nodes import And, Not, Or, Slot
 from symbolic_models.search import proof, pursuit
 from symbolic_models.search.climber import Climber
 from symbolic_models.search.frontier import best_formulas
+from symbolic_models.search.layout import lay_out
 from symbolic_models.search.problem import Effort, Matrix, Target
+from symbolic_models.search.record import entry_of, scored
+from symbolic_models.search.spelling import to_programs
+from symbolic_models.search.tidying import tidied
 from tests.search.brute_force import Case, order_of, random_case
 from tests.shared_data import shared
 
@@ -52,6 +57,23 @@ def test_a_proof_over_the_core_holds_whatever_the_other_conditions_add(monkeypat
         assert found.proved_up_to == 4
         for leaves, score, _ in Case(case.table[:, core], case.labels).frontier(4, False):
             assert max(step.score for step in found.steps if step.size <= leaves) >= score
+
+
+def test_of_equal_formulas_the_one_with_fewer_brackets_wins(route):
+    table = np.array([[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0], [0, 0, 1, 1], [0, 0, 0, 1], [0, 0, 0, 0]], bool)
+    case = Case(table, ~table[:, :3].any(axis=1) | table[:, 3])
+    best = best_formulas(case.matrix, case.target, Effort(4, work=None)).steps[-1]
+    assert best.formula == Or((Slot(3), And(tuple(Not(Slot(index)) for index in range(3)))))
+
+
+def test_an_unproved_formula_has_no_needless_negation():
+    rng = np.random.default_rng(0)
+    table = rng.random((500, 7)) < 0.5
+    table[:, 6] = ~table[:, 0] ^ ~table[:, 1]  # the opposite of column 0 wherever that decides
+    case = Case(table, table[:, 1] & ~table[:, 0])
+    layout = lay_out(case.matrix, case.target)
+    (program,) = to_programs(layout, [And((Not(Slot(0)), Slot(1)))])
+    assert scored(layout, tidied(layout, entry_of(layout, program))).formula == And((Slot(1), Slot(6)))
 
 
 def test_the_bound_holds_where_nothing_is_proved():
