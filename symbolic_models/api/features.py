@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Unpack
 
 import polars as pl
@@ -35,7 +35,7 @@ class Features(Result):
     count: int
     elements: int
     inherited: list[str] | None  # what its model reads, once simplified; None for a listing or a mask
-    necessary: list[str]  # in every set that suffices, of whatever size
+    necessary: list[str] | None  # in every set that suffices, of whatever size; None if the time ran out
     sets: list[list[str]]
     size: int | None
     minimal: bool  # proved
@@ -58,7 +58,7 @@ class Features(Result):
         return needs_graph(self._question.kb, [self._needs])
 
     def _frame(self) -> pl.DataFrame:
-        counts = self.combinations or [None] * len(self.sets)
+        counts: Sequence[int | None] = self.combinations or [None] * len(self.sets)
         return frame_of_records({"features": s, "combinations": n} for s, n in zip(self.sets, counts, strict=True))
 
 
@@ -107,7 +107,7 @@ def _result(question: Question, needs: Needs) -> Features:
         count=needs.goal.dataset.count,
         elements=needs.goal.within.count,
         inherited=None if needs.inherited is None else list(needs.inherited),
-        necessary=list(map(name_of, needs.necessary)),
+        necessary=None if needs.necessary is None else list(map(name_of, needs.necessary)),
         sets=[list(map(name_of, each)) for each in needs.sets],
         size=len(needs.sets[0]) if needs.sets else None,
         minimal=needs.minimal,

@@ -1,6 +1,7 @@
 """`generate`: new models from the known ones, in English."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
 
@@ -13,7 +14,7 @@ from symbolic_models.api.record import Record
 from symbolic_models.api.result import Result
 from symbolic_models.api.theorems import support_of
 from symbolic_models.api.verb import check_count, verb
-from symbolic_models.base.deadline import Deadline, under
+from symbolic_models.base.deadline import Deadline, current_deadline, under
 from symbolic_models.base.errors import InputError
 from symbolic_models.base.files import PathLike
 from symbolic_models.base.progress import note
@@ -102,11 +103,13 @@ def generate(
     support = support_of(min_support, kb.scope.count)
     conditions = plain_conditions(kb, use, ignore)
     found = generate_models(kb, conditions, limit, max_size, bool(xor), support)
-    kept = found.models[:_AFTER_THE_DEADLINE] if found.stopped == "time" else found.models
-
+    deadline = current_deadline()
     with under(Deadline()):  # the search may have used all the time
         models = []
-        for name, each in zip(model_names(kb, [each.formula for each in kept]), kept, strict=True):
+        for name, each in zip(model_names(kb, (each.formula for each in found.models)), found.models, strict=True):
+            if len(models) >= _AFTER_THE_DEADLINE and deadline.expired:
+                found = replace(found, complete=False, stopped="time")
+                break
             formula, dataset = question.formula(each.formula), each.dataset
             examples = dataset.members(_EXAMPLES)
             models.append(NewModel(each.formula, name, formula, formula.text, each.size, dataset.count, examples))

@@ -118,16 +118,17 @@ def report(
                 return work()
         except (Undecided, LimitError) as error:
             cause = _OUT_OF_TIME if own.expired else f"{error.message}; {error.hint or 'narrow it with --use'}"
-            notes[name] = f"This part is missing, as {cause}."
+            notes[name] = f"This part was not worked out, as {cause}."
             return None
 
-    nodes = part("models", 0.3, partial(parts.reported, kb, choice)) or ()
+    countable = part("models", 0.3, partial(parts.reported, kb, choice))
+    nodes = choice.models if countable is None else countable
     with time_share(0.5):
-        extensions = parts.extensions_of(kb, nodes)
+        extensions = parts.extensions_of(kb, countable or ())
     shown = parts.fair_share(nodes, extensions, limit)
     hard = [to_text(node) for node in nodes if node not in extensions]
     if cuts := list(_model_notes(len(nodes), len(shown), len(hard))):
-        notes["models"] = " ".join(cuts)
+        notes["models"] = " ".join(filter(None, [notes.get("models"), *cuts]))
 
     narrowed: dict[str, Any] = {name: options.get(name) for name in ("sets", "listener")}
     named = hard if not choice.features else []  # a condition on a column is no name, and is never hard

@@ -51,7 +51,7 @@ class Needs:
     features: list[Node]  # all that were on offer
     left_out: Mapping[str, str]
     inherited: Sequence[str] | None
-    necessary: Sequence[Node] = ()  # in every set that suffices
+    necessary: Sequence[Node] | None = ()  # in every set that suffices; None if the time ran out
     sets: Sequence[Sequence[Node]] = ()
     combinations: Sequence[int] | None = None  # of values, for each set of a table
     at_least: int = 0  # features, as proved
@@ -83,8 +83,10 @@ def needed_features(
 
     clauses = Clauses(len(features), work)
     first = _irredundant(pairs, clauses)
-    # A feature that every set needs is in this one too.
-    necessary = [f for f in first if not _suffices(pairs, clauses, [other for other in everything if other != f])]
+    try:  # a feature that every set needs is in this one too
+        necessary = [f for f in first if not _suffices(pairs, clauses, [other for other in everything if other != f])]
+    except Undecided:
+        return replace(needs, necessary=None, sets=[[features[each] for each in first]], at_least=1)
     ranked = isinstance(pairs, ListedPairs) and kb.universe.table is not None
     most = math.inf if limit is None else max(limit, _RANKED if ranked else 0)
     if len(necessary) == len(first):

@@ -54,14 +54,13 @@ def _values(term: linear.Term, care: Bdd) -> Iterable[tuple[object, Bdd]]:
 class UnlistedPairs:
     """A feature is the number of a dimension or cell, whose variables can be forgotten, or else its value classes."""
 
-    cost = 1_000_000
-
     def __init__(
         self, kb: KnowledgeBase, features: Sequence[int | list[Dataset]], target: Dataset, within: Dataset
     ) -> None:
         self._universe = universe = cast("BddUniverse", kb.universe)
         self._inside, self._outside = universe.function_of(target), universe.function_of(within - target)
         self._features = features
+        self.cost = 1_000_000 + 5_000 * self._inside.node_count()
         encoding = universe.encoding
         self._digits = [encoding.digit(place).bits[:-1] for place in range(len(encoding.widths))]
 
@@ -99,12 +98,17 @@ class UnlistedPairs:
         features = [self._features[each] for each in chosen]
         kept = {each for each in features if isinstance(each, int)}
         defined = [each for each in features if not isinstance(each, int)]
-        others = (bit for place, digit in enumerate(self._digits) if place not in kept for bit in digit)
-        forgotten = reduce(and_, others, self._universe.encoding.true)
-        pending = [(self._inside, self._outside, 0)]
+        others = [bit for place, digit in enumerate(self._digits) if place not in kept for bit in digit]
+        encoding = self._universe.encoding
+        forgotten = reduce(and_, others, encoding.true)
+        pending = [(self._inside, self._outside, self._universe.everything.function, 0)]
         while pending:
             check_deadline()
-            inside, outside, done = pending.pop()
+            inside, outside, region, done = pending.pop()
+            # Often no two elements of the region agree at all, which shows without the target's large diagram.
+            if encoding.count(region.exists(forgotten)) == encoding.count(region) << len(others):
+                continue
+            inside, outside = inside & region, outside & region
             if not (inside.satisfiable() and outside.satisfiable()):
                 continue
             shared = inside.exists(forgotten) & outside.exists(forgotten)
@@ -115,7 +119,7 @@ class UnlistedPairs:
                 yield inside, outside
             else:
                 classes = map(self._universe.function_of, defined[done])
-                pending += [(inside & each, outside & each, done + 1) for each in classes]
+                pending += [(inside, outside, region & each, done + 1) for each in classes]
 
     def _first(self, function: Bdd) -> Bdd:
         encoding = self._universe.encoding

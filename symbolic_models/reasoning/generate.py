@@ -13,8 +13,9 @@ from itertools import count, product
 
 from symbolic_models.base import limits
 from symbolic_models.base.deadline import check_deadline, current_deadline
-from symbolic_models.base.errors import InputError
-from symbolic_models.base.progress import progress
+from symbolic_models.base.errors import InputError, Undecided
+from symbolic_models.base.progress import note, progress
+from symbolic_models.base.time_shares import time_share
 from symbolic_models.formula.nodes import And, Call, Junction, Name, Node, Or, Xor, join, negate
 from symbolic_models.knowledge.conditions.thresholds import Condition
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
@@ -105,7 +106,7 @@ class _Builder:
         plain = [_leaf(kb, each) for each in conditions]
         opposite = [_opposite(kb, each, model) for each, model in zip(conditions, plain, strict=True)]
         self._known = {model.dataset for model in (*plain, *opposite) if not model.negations}
-        self._known |= {pairing.extension for pairing in kb.pairings()}
+        self._known |= _named_extensions(kb)
         self._seen = {kb.scope, kb.scope - kb.scope}
         first: dict[Dataset, Model] = {}
         for model in sorted((*plain, *opposite), key=lambda model: model.negations):
@@ -156,6 +157,16 @@ class _Builder:
                 left, right = divmod(place * stride % pairs, len(rights))
                 if lefts is not rights or left < right:
                     yield from product([lefts[left]], [rights[right]], self._connectives)
+
+
+def _named_extensions(kb: KnowledgeBase) -> set[Dataset]:
+    """A model that is not built from is known all the same, unless it was left out for being too hard."""
+    try:
+        with time_share(0.5):
+            return {pairing.extension for pairing in kb.pairings()}
+    except Undecided:
+        note("the models that are not in use were too hard to work out, so a new model may equal one of them")
+        return set()
 
 
 def _leaf(kb: KnowledgeBase, condition: Condition) -> Model:

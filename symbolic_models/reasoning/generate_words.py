@@ -1,7 +1,8 @@
 """The conditions that read well enough to build on or to report, and the names and glosses of new models."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 
 from symbolic_models.formula.nodes import And, Node, join
 from symbolic_models.formula.printing import to_text
@@ -27,21 +28,18 @@ def plain_conditions(kb: KnowledgeBase, use: Names = None, ignore: Names = None)
     return gather(kb, choice, max_size=_DEEP_SEARCH).items
 
 
-def model_names(kb: KnowledgeBase, formulas: Sequence[Node]) -> list[str]:
-    """A name for each that spells its formula, needs no backticks and is not taken."""
-    taken = {*kb.features, *kb.definitions}
-    names = []
+def model_names(kb: KnowledgeBase, formulas: Iterable[Node]) -> Iterator[str]:
+    """A name for each that spells its formula in words, and is not taken."""
+    taken, uses = {*kb.features, *kb.definitions}, Counter[str]()
     for formula in formulas:
         words = re.findall(r"[^\W_ᶜ]+", _SIGN.sub(lambda sign: f" {_SIGNS[sign[0]]} ", to_text(formula)))
         stem = "_".join(words)[:_LONGEST_NAME].rstrip("_")
         name = stem = stem if stem.isidentifier() and "_" in stem else f"model_{stem}"
-        number = 1
         while name in taken:
-            number += 1
-            name = f"{stem}_{number}"
+            uses[stem] += 1
+            name = f"{stem}_{uses[stem] + 1}"
         taken.add(name)
-        names.append(name)
-    return names
+        yield name
 
 
 def definition_of(kb: KnowledgeBase, name: str, formula: Node) -> ModelDefinition:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -36,7 +37,7 @@ def network(kb: KnowledgeBase, datasets: Sequence[Dataset]) -> Network:
                 both = bits[first] & bits[start : start + batch]
                 shared[first, start : start + batch] = np.bitwise_count(both).sum(axis=1, dtype=np.int64)
     else:
-        for first, second in zip(*np.triu_indices(count, 1), strict=True):
+        for first, second in combinations(range(count), 2):
             check_deadline()
             shared[first, second] = (datasets[first] & datasets[second]).count
     pairs = np.argwhere(shared)

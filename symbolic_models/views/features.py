@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from symbolic_models.base.wording import counted, listed
 from symbolic_models.formula.nodes import Node
+from symbolic_models.formula.printing import to_text
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
 from symbolic_models.reasoning.features import Needs
 from symbolic_models.reasoning.features_choice import name_of
@@ -42,8 +43,12 @@ def _names(features: Sequence[Node]) -> list[str]:
     return list(map(name_of, features))
 
 
+def _in_a_list(feature: Node) -> str:
+    return to_text(feature) if "," in name_of(feature) else name_of(feature)
+
+
 def _sets(needs: Needs, noun: str) -> Iterator[Block]:
-    size, sets = len(needs.sets[0]), [", ".join(_names(each)) for each in needs.sets]
+    size, sets = len(needs.sets[0]), [", ".join(map(_in_a_list, each)) for each in needs.sets]
     enough = (
         f"{size:,} of {counted(len(needs.features), 'feature')} {'tells' if size == 1 else 'tell'} it from the rest"
     )
@@ -62,7 +67,9 @@ def _sets(needs: Needs, noun: str) -> Iterator[Block]:
         )
 
     lines = ["No one feature is in every set that suffices."]
-    if needs.necessary:
+    if needs.necessary is None:
+        lines = ["The time ran out before it was known which features every set needs."]
+    elif needs.necessary:
         lines = [f"No set suffices without {listed(_names(needs.necessary), 'or', _MOST_NAMES)}."]
     if needs.combinations and _ROWS_A_COMBINATION * needs.combinations[0] > needs.goal.within.count:
         lines.append(f"Few {noun}s share a combination of values, so these features may suffice by chance.")

@@ -34,6 +34,7 @@ def generated_blocks(
     for place, model in enumerate(models, 1):
         number = f"{place:>{len(str(len(models)))}}. "
         examples = [shortened(cell_text(each), _LONGEST_EXAMPLE) for each in model.examples]
+        del examples[max(1, _LONGEST_EXAMPLE // len(examples[0] + ", ")) :]
         more = ", …" if model.count > len(examples) else ""
         below = (str(model.formula), f"{counted(model.count, noun)}: {', '.join(examples)}{more}")
         yield Paragraph(number + model.text, *(" " * len(number) + line for line in below))

@@ -55,6 +55,7 @@ article table { font-size: .9rem; margin: .5rem 0; overflow-wrap: break-word; }
 .proved { color: var(--good); } .refuted { color: var(--bad); } .undecided { color: var(--warn); }
 figure { padding: .5rem; text-align: center; }
 figure > svg { max-width: 100%; height: auto; }
+.sheet td:first-child { min-width: 8rem; }
 @media (min-width: 40rem) { .sheet td:first-child { min-width: 12rem; } }
 @media screen and (max-width: 40rem) {
   body { padding: 1.5rem .8rem; } h1 { font-size: 1.9rem; } th, td { padding: .4rem .5rem; }
@@ -62,8 +63,8 @@ figure > svg { max-width: 100%; height: auto; }
 }
 @page { margin: 16mm; }
 @media print {
-  :root { color-scheme: light; --paper: #fff; }
-  body { max-width: none; padding: 0; font-size: 10pt; print-color-adjust: exact; }
+  :root { color-scheme: light; --paper: #fff; font-size: 10pt; }
+  body { max-width: none; padding: 0; font-size: 1rem; print-color-adjust: exact; }
   nav { display: none; }
   h2, h3, h4, .lead { break-after: avoid; }
   tr, figure, .figures, .note { break-inside: avoid; }

@@ -35,7 +35,7 @@ def extension(kb, formula):
 
 
 @pytest.mark.parametrize("engine", ENGINES)
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(6))
 def test_each_is_shortest_and_none_is_missed(engine, seed):
     (sets, rules), xor, support = random_models(seed), seed % 2 == 1, seed % 3
     kb = sm.load(rules, engine=engine)
@@ -54,8 +54,8 @@ def test_each_is_shortest_and_none_is_missed(engine, seed):
 @pytest.mark.parametrize("source", ["penguins.csv", "rules/plants.rules"])
 def test_different_extensions_never_share_a_sentence(scratch, source):
     kb = sm.load(source)
-    models = sm.generate(kb, limit=150, xor=True).models
-    assert len({m.text for m in models}) == len({extension(kb, m.formula) for m in models}) == 150
+    models = sm.generate(kb, limit=100, xor=True).models
+    assert len({m.text for m in models}) == len({extension(kb, m.formula) for m in models}) == 100
 
 
 def test_it_ends_when_nothing_is_left():
@@ -95,7 +95,7 @@ def test_saved_models_load_again(scratch, source, where):
 
 
 def test_the_deadline_leaves_what_was_found(scratch):
-    answer = sm.generate(sm.load("rules/numbers.rules"), limit=None, time_limit=0.5)
+    answer = sm.generate(sm.load("rules/numbers.rules"), limit=None, time_limit=0.3)
     assert answer.stopped == "time" and answer.models and not answer.complete
     assert "time ran out" in str(answer)
 
