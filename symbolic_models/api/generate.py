@@ -105,7 +105,7 @@ def generate(
     found = generate_models(kb, conditions, limit, max_size, bool(xor), support)
     deadline = current_deadline()
     with under(Deadline()):  # the search may have used all the time
-        models = []
+        models: list[NewModel] = []
         for name, each in zip(model_names(kb, (each.formula for each in found.models)), found.models, strict=True):
             if len(models) >= _AFTER_THE_DEADLINE and deadline.expired:
                 found = replace(found, complete=False, stopped="time")
