@@ -103,7 +103,7 @@ def discover(
     result = _KINDS[kind](question, labels, choice, limit, **settings)
     with nullcontext() if result.complete else under(Deadline()):  # what was found in time is kept however late it is
         if unseen is not None:
-            result = replace(result, predictions=result._predictions(result._question.kb.over(unseen)))  # type: ignore[type-var]
+            result = replace(result, predictions=result._predictions(result._question.kb.over(unseen)))
         if output is not None:
             result.save(output)
             note(f"saved {counted(len(result.models), 'model')} in {output}")
