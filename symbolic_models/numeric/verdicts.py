@@ -7,10 +7,11 @@ from symbolic_models.base.errors import Undecided
 from symbolic_models.base.hooks import Counts, Judgement, Remarks, Singles, Trial
 from symbolic_models.base.wording import counted
 from symbolic_models.numeric.chance import SIGNIFICANT, Odds
-from symbolic_models.numeric.validation import Validation, chosen_size, held_out_chance, too_few, validate
+from symbolic_models.numeric.validation import FOLDS, Validation, chosen_size, held_out_chance, too_few, validate
 
 THRESHOLD = 0.5
 _NEAR = 0.02  # of the attainable score: what a longer formula must gain on a match hook's matrix
+_CLEARLY_MORE = 1.1
 _MOST = 0.9
 _NEEDS_MODEL = "Verdict: no explanation, so the target needs a new model"
 _FEW_ROWS = 2_000
@@ -59,6 +60,8 @@ def judge(trial: Trial) -> Judgement:
 
 
 def _explained_by(size: int) -> Verdict:
+    if size == 0:
+        return Verdict(COMBINATION, "Verdict: the target is explained by all the known datasets together.")
     if size == 1:
         return Verdict(NOISY, "Verdict: the target is a noisy version of this dataset.")
     return Verdict(COMBINATION, "Verdict: the target is explained by this combination.")
@@ -83,8 +86,14 @@ def _keys(verdict: Verdict) -> dict[str, Any]:
 def _on_matrix(trial: Trial, matched: Remarks) -> Judgement:
     """The rows of a match hook are no observations, so chance has no say. Its key `attainable` scales the threshold."""
     attainable, between = matched.keys.get("attainable") or 1.0, matched.keys.get("between")
-    near = trial.frontier[-1].score - _NEAR * attainable
-    step = next(each for each in trial.frontier if each.score >= near) if trial.free else _step(trial, trial.size)
+    short = [each for each in trial.frontier if each.size <= 1]
+    # A handful of rows has no shape that a combination could follow.
+    steps = short if matched.keys.get("target_rows", FOLDS) < FOLDS else trial.frontier
+    step = (
+        next(each for each in steps if each.score >= steps[-1].score - _NEAR * attainable)
+        if trial.free
+        else _step(trial, trial.size)
+    )
     bar, positives = trial.settings.get("threshold", THRESHOLD) * attainable, step.tp + step.fn
     if step.score == 1 and not between:
         verdict = Verdict(EXACT, "")
@@ -99,7 +108,7 @@ def _on_matrix(trial: Trial, matched: Remarks) -> Judgement:
             sentence = f"Verdict: the target is only enriched in {name}: it lies within it, but fills little of it."
             verdict = Verdict(ENRICHED, sentence, enriched_in=name)
         if trial.free:  # more leaves would only carve the regions into a likeness
-            step = [each for each in trial.frontier if each.size <= 1][-1]
+            step = short[-1]
     return Judgement(step.size, Remarks(_keys(verdict) | {"held_out": None}, tuple(filter(None, [verdict.sentence]))))
 
 

@@ -9,6 +9,7 @@ from scipy.special import logsumexp
 from sklearn.datasets import load_iris
 
 from symbolic_models import InputError, explain
+from symbolic_models.base import limits
 from symbolic_models.numeric.density.kernel import log_density
 from symbolic_models.numeric.density.regions import probe
 
@@ -63,6 +64,15 @@ def test_under_the_cap_a_small_dataset_keeps_its_probes():
     assert probes.drawn == 2_000
     assert (probes.origins < 3).sum() > 100
     assert probes.totals[1] / probes.totals[0] == pytest.approx(0.001, rel=0.05)
+
+
+def test_a_capped_dataset_is_comparable_with_a_small_one(monkeypatch):
+    monkeypatch.setattr(limits, "DENSITY_CENTRES", 200)
+    points = np.random.default_rng(0).standard_normal((750, 30)) / 0.8
+    datasets = [np.arange(600), np.arange(600, 750), np.arange(600)]
+    probes = probe(points, datasets, 0.97, np.random.default_rng(0), most=10_000)
+    assert probes.score(0, 1) > 0.9
+    assert probes.score(0, 2) == 1
 
 
 @pytest.mark.parametrize("features", [2, 30])

@@ -66,7 +66,9 @@ def overlaps(space: Space, probes: Probes, classes: Classes) -> list[Overlap]:
     ]
 
 
-def attainable(space: Space, dataset: int, coverage: float, volume: bool, random: np.random.Generator) -> float | None:
+def attainable(
+    space: Space, dataset: int, coverage: float, volume: bool, fresh: bool, random: np.random.Generator
+) -> float | None:
     """What a true sample of a known dataset, as large as the target, scores against the rest of it.
 
     That falls with the dimension and with the target's size, so no fixed threshold could judge a score.
@@ -78,7 +80,7 @@ def attainable(space: Space, dataset: int, coverage: float, volume: bool, random
     for _ in range(_TRIALS):
         points = space.points[random.choice(members, min(len(members), part + _TRIAL_POINTS), replace=False)]
         halves = [np.arange(part), np.arange(part, len(points))]
-        scores.append(probe(points, halves, coverage, random, volume, _TRIAL_PROBES).score(0, 1))
+        scores.append(probe(points, halves, coverage, random, volume, _TRIAL_PROBES, fresh).score(0, 1))
     return float(np.mean(scores))
 
 

@@ -43,7 +43,7 @@ def density(evidence: Evidence, table: Table | None, settings: Settings) -> Evid
     classes = findings.classify(space, probes)
     overlaps = findings.overlaps(space, probes, classes)
     nearest = max(range(len(overlaps)), key=lambda place: (overlaps[place].score, overlaps[place].assigned))
-    attainable = findings.attainable(space, nearest, coverage, volume, random)
+    attainable = findings.attainable(space, nearest, coverage, volume, probes.fresh, random)
     matches_one = overlaps[nearest].score > settings.get("threshold", THRESHOLD) * (attainable or 1)
     pair = None if matches_one else findings.between(space)
 
@@ -61,6 +61,7 @@ def density(evidence: Evidence, table: Table | None, settings: Settings) -> Evid
         "probes": probes.drawn,
         "sampled": probes.sampled,
         "attainable": attainable,
+        "target_rows": len(space.target_rows),
         "outside": outside,
         "between": None if pair is None else [space.names[place] for place in pair],
         "overlaps": list(map(asdict, overlaps)),

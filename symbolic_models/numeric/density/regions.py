@@ -12,6 +12,7 @@ from symbolic_models.numeric.density.kernel import Floats, Region, log_density
 
 PROBES_A_POINT = 64
 _FEWEST_PROBES = 1_000  # of a small dataset among large ones
+_FEWEST_TO_SPLIT = 50  # points
 _VOLUME_STEPS = 1 << 20  # the whole weight of the probe that stands for most volume
 
 Members = NDArray[np.intp]  # the distinct points of a dataset
@@ -29,6 +30,7 @@ class Probes:
     totals: list[int]  # the mass of each dataset's own probes, those in no region included
     drawn: int
     sampled: bool  # whether the centres or the probes were capped
+    fresh: bool  # whether the levels were set by points that are no centres
 
     def score(self, first: int, second: int) -> float:
         both, either = self.inside[first] & self.inside[second], self.inside[first] | self.inside[second]
@@ -46,35 +48,42 @@ def probe(
     random: np.random.Generator,
     volume: bool = False,
     most: int = limits.DENSITY_PROBES,
+    fresh: bool = False,
 ) -> Probes:
-    """Each point must be in some dataset. A dataset's region holds the share `coverage` of its own probes."""
+    """Each point must be in some dataset. A dataset's region holds the share `coverage` of its own probes.
+
+    In many dimensions a probe owes most of its density to its own kernel, which most points of a capped dataset lack.
+    Its region would dwarf the others. So where one is capped, or with `fresh`, all set their level by probes around
+    points that are no centres.
+    """
+    fresh = fresh or max(map(len, datasets)) > limits.DENSITY_CENTRES
     origins, masses = _origins(len(points), datasets, most, random)
     places = points[origins] + random.standard_normal((len(origins), points.shape[1]))
     regions, totals, inside = [], [], np.empty((len(datasets), len(places)), bool)
+    ranks = random.permutation(len(points))  # shared, so that equal datasets get equal centres
     for members, line in zip(datasets, inside, strict=True):
-        centres, own = points[_capped(members, random)], np.isin(origins, members)
+        own = np.isin(origins, members)
+        totals.append(int(masses[own].sum()))
+        if fresh and len(members) >= _FEWEST_TO_SPLIT:
+            members = members[np.argsort(ranks[members])[: min(limits.DENSITY_CENTRES, len(members) * 4 // 5)]]
+            own &= ~np.isin(origins, members)
+        centres = points[members]
         logs = log_density(places, centres)
         level = float(np.quantile(logs[own], 1 - coverage, weights=masses[own], method="inverted_cdf"))
         line[:] = logs >= level
         regions.append(Region(centres, level))
-        totals.append(int(masses[own].sum()))
     kept = inside.any(axis=0)
     weights = masses[kept]
     if volume:
         logs = np.log(weights) - _pooled(places[kept], points, origins[kept], random)
         weights = np.ceil(np.exp(logs - logs.max()) * _VOLUME_STEPS).astype(np.int64)
-    sampled = len(origins) < PROBES_A_POINT * len(points) or max(map(len, datasets)) > limits.DENSITY_CENTRES
-    return Probes(regions, inside[:, kept], weights, masses[kept], origins[kept], totals, len(origins), sampled)
-
-
-def _capped(members: Members, random: np.random.Generator) -> Members:
-    few = len(members) <= limits.DENSITY_CENTRES
-    return members if few else random.choice(members, limits.DENSITY_CENTRES, replace=False)
+    sampled = len(origins) < PROBES_A_POINT * len(points) or fresh
+    return Probes(regions, inside[:, kept], weights, masses[kept], origins[kept], totals, len(origins), sampled, fresh)
 
 
 def _pooled(places: Floats, points: Floats, origins: Members, random: np.random.Generator) -> Floats:
     """The log density of all the points. A sample of them may miss a probe's own, which is the least that it has."""
-    sampled = log_density(places, points[_capped(np.arange(len(points)), random)])
+    sampled = log_density(places, points[random.permutation(len(points))[: limits.DENSITY_CENTRES]])
     return np.maximum(sampled, -np.square(places - points[origins]).sum(axis=1) / 2 - np.log(len(points)))
 
 
