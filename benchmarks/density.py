@@ -15,7 +15,7 @@ PEER_ROWS = 30_000  # its time is quadratic
 
 def blobs(classes, features, random):
     points = random.standard_normal((len(classes), features))
-    points[:, 0] += 6 * classes
+    points[:, : max(1, features // 3)] += 6 * classes[:, None]
     return points
 
 

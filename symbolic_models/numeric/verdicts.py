@@ -87,13 +87,11 @@ def _on_matrix(trial: Trial, matched: Remarks) -> Judgement:
     """The rows of a match hook are no observations, so chance has no say. Its key `attainable` scales the threshold."""
     attainable, between = matched.keys.get("attainable") or 1.0, matched.keys.get("between")
     short = [each for each in trial.frontier if each.size <= 1]
-    # A handful of rows has no shape that a combination could follow.
-    steps = short if matched.keys.get("target_rows", FOLDS) < FOLDS else trial.frontier
-    step = (
-        next(each for each in steps if each.score >= steps[-1].score - _NEAR * attainable)
-        if trial.free
-        else _step(trial, trial.size)
-    )
+    # More leaves could only fit the sampling of a handful of rows, or where one does better than a true sample would.
+    settled = matched.keys.get("target_rows", FOLDS) < FOLDS or short[-1].score >= _CLEARLY_MORE * attainable
+    steps = short[-1:] if settled else trial.frontier[len(short) - 1 :]
+    shortest = next(each for each in steps if each.score >= steps[-1].score - _NEAR * attainable)
+    step = shortest if trial.free else _step(trial, trial.size)
     bar, positives = trial.settings.get("threshold", THRESHOLD) * attainable, step.tp + step.fn
     if step.score == 1 and not between:
         verdict = Verdict(EXACT, "")
