@@ -12,7 +12,7 @@ import numpy as np
 from symbolic_models.base.columns import SetFamily, Table, Value
 from symbolic_models.base.errors import InputError, did_you_mean
 from symbolic_models.base.wording import counted, listed
-from symbolic_models.formula.nodes import Listing, Member, Nearest, Node, Pairs, References, Related, Self
+from symbolic_models.formula.nodes import Listing, Member, Nearest, Node, Pairs, References, Self
 from symbolic_models.formula.printing import to_text
 from symbolic_models.knowledge.references import references_of
 from symbolic_models.language.check_vocabulary import constant, spelled
@@ -21,7 +21,6 @@ from symbolic_models.universe.choose import family_universe, product_universe, t
 from symbolic_models.universe.protocol import Element, ListedUniverse, Universe
 
 Dimensions = Mapping[str, range | tuple[Value, ...]]
-_FEW_ELEMENTS = 50
 HINT_CANDIDATES = 20_000  # elements that are searched for a near miss
 
 
@@ -75,10 +74,6 @@ class Ground:
     def own_elements(self, listing: Listing) -> Node:
         """The core formula of a listed dataset, less the strangers that `refusal` lets pass."""
         dataset, _ = self.universe.listing([constant(item) for item in listing.items])
-        if self.universe.listed and len(listing.items) > _FEW_ELEMENTS:
-            # Relating each of them to itself costs one look-up an element, not a comparison with each of them.
-            positions = np.flatnonzero(listed_universe(self.universe, "a listing").mask(dataset))
-            return Related(Pairs("listing", positions, positions), Self(), Self(), span=listing.span)
         elements = Listing(tuple(map(spelled, dataset.members())), span=listing.span)
         return Member(Self(), elements, span=listing.span)
 

@@ -232,8 +232,9 @@ class _Scope:
         if (name := self.vocabulary.domain_name(node)) and name not in self.variables:
             return {"bool": Sort.BOOLEAN, "cells": Sort.TUPLE}.get(name, self.vocabulary.element)
         if isinstance(node, Range):
-            if (yield self.numbers(node.children)) is Sort.REAL:
-                self.fail(node, "a range runs between whole numbers", "divide with `//`, or write `a <= x <= b`")
+            yield self.numbers(node.children)
+            if any(isinstance(end, float) and end % 1 for end in map(constant, node.children)):
+                self.fail(node, "a range holds whole numbers only", "for the reals between, write `a <= x <= b`")
             return Sort.INTEGER
         if isinstance(node, Listing):
             if not node.items:

@@ -1,6 +1,5 @@
 """A formula's own logic: its canonical BDD, with each named model and comparison taken for a free variable."""
 
-import os
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -14,6 +13,7 @@ from symbolic_models.base.errors import Undecided
 from symbolic_models.formula.fold import fold, leaves, operands
 from symbolic_models.formula.nodes import And, Iff, Implies, Junction, Literal, Node, Not, Or, Statement, Xor
 from symbolic_models.knowledge.variables import FEW_VARIABLES, deepest_first
+from symbolic_models.universe.managers import new_manager
 
 _T = TypeVar("_T", bound=Any)
 _OPERATORS = {And: and_, Or: or_, Xor: xor}
@@ -70,13 +70,10 @@ def _variables(formula: Node) -> Iterator[tuple[dict[Node, Any], Any]]:
         with _PYEDA:
             yield {atom: bddvar("leaf", index) for index, atom in enumerate(atoms)}, BDDONE
         return
-    import oxidd
-
     wanted = set(atoms)
     ordered: Sequence[Node] = [node for node in deepest_first([formula]) if node in wanted]
-    os.environ.setdefault("OXIDD_STACK_SIZE", str(64 << 20))  # or else each manager reserves 1 GiB
-    manager = oxidd.bdd.BDDManager(limits.LOGIC_NODES, 1 << 16, 1)
+    manager, capacity = new_manager(limits.LOGIC_NODES, 1 << 16)
     try:
         yield dict(zip(ordered, map(manager.var, manager.add_vars(len(ordered))), strict=True)), manager.true()
     except MemoryError:
-        raise Undecided(f"the formula's own BDD outgrew {limits.LOGIC_NODES:,} nodes") from None
+        raise Undecided(f"the formula's own BDD outgrew {capacity:,} nodes") from None

@@ -6,9 +6,8 @@ import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cached_property
 from itertools import islice
-from operator import or_
 from typing import Any
 
 import numpy as np
@@ -24,10 +23,12 @@ from symbolic_models.universe.common import Engine
 from symbolic_models.universe.encoding import Encoding
 from symbolic_models.universe.lowering import lower_condition
 from symbolic_models.universe.memory import Memory
+from symbolic_models.universe.partition import Partition, partition
 from symbolic_models.universe.products import Product
 from symbolic_models.universe.protocol import Element
 from symbolic_models.universe.symbolic import Evaluation
 from symbolic_models.universe.symbols import Algebra
+from symbolic_models.universe.vectors import Positions
 
 
 @dataclass(frozen=True)
@@ -100,13 +101,15 @@ class BddRows:
     bits: Words
     count: int
     weights: list[int]
-    groups: list[Bdd]
+    partition: Partition
+    kinds: Positions  # of the partition, one for each row
     universe: BddUniverse
 
     def dataset(self, rows: Mask) -> BddSet:
+        chosen = np.zeros(self.partition.holds.shape[1], bool)
+        chosen[self.kinds[rows]] = True
         with self.universe.within_capacity():
-            chosen = (self.groups[row] for row in np.flatnonzero(rows))
-            return BddSet(self.universe, reduce(or_, chosen, self.universe.encoding.false))
+            return BddSet(self.universe, self.partition.function(chosen))
 
 
 class BddUniverse(Engine):
@@ -163,28 +166,12 @@ class BddUniverse(Engine):
 
     def rows(self, datasets: Sequence[Any], within: Any) -> BddRows:
         with self.within_capacity():
-            groups = self._groups([self.function_of(dataset) for dataset in datasets], self.function_of(within))
-            groups.sort(key=lambda group: self._first(group[0]))
-        width = len(datasets) // 8 + 1
-        octets = np.frombuffer(b"".join(inside.to_bytes(width, "little") for _, inside in groups), np.uint8)
-        members = np.unpackbits(octets.reshape(-1, width), axis=1, count=len(datasets), bitorder="little")
-        functions = [function for function, _ in groups]
-        return BddRows(
-            bits.pack(members.T.view(bool)), len(groups), list(map(self.encoding.count, functions)), functions, self
-        )
-
-    def _groups(self, datasets: Sequence[Bdd], within: Bdd) -> list[tuple[Bdd, int]]:
-        """Each set of elements that no dataset splits, with the datasets that hold it as the bits of a number."""
-        groups = [(within, 0)] if within.satisfiable() else []
-        for place, dataset in enumerate(datasets):
-            split = []
-            for group, inside in groups:
-                check_deadline()
-                if (common := group & dataset).satisfiable():
-                    split.append((common, inside | 1 << place))
-                if common != group:
-                    split.append((group & ~dataset, inside))
-            if len(groups := split) > limits.DISTINCT_ROWS:
-                message = f"the models tell over {limits.DISTINCT_ROWS:,} kinds of {self.noun} apart"
-                raise LimitError(message, hint="choose fewer with --use or --ignore")
-        return groups
+            scope = self.function_of(within)
+            places = {scope: 0}  # equal datasets are walked once
+            lines = [places.setdefault(self.function_of(each) & scope, len(places)) for each in datasets]
+            found = partition(self.encoding, list(places))
+        kinds = np.flatnonzero(found.holds[0])
+        kinds = kinds[np.argsort(found.first_codes()[kinds])]
+        sizes = found.sizes()
+        matrix = bits.pack(found.holds[:, kinds])[lines]
+        return BddRows(matrix, len(kinds), [sizes[kind] for kind in kinds.tolist()], found, kinds, self)

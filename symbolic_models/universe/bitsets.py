@@ -18,6 +18,7 @@ from symbolic_models.universe.frames import Evaluation
 from symbolic_models.universe.lowering import lower_condition, lower_term
 from symbolic_models.universe.memory import Memory
 from symbolic_models.universe.protocol import Element
+from symbolic_models.universe.shares import in_shares
 from symbolic_models.universe.vectors import Positions, Vector, from_column, spread, to_column
 
 _REMEMBERED_VALUES = 1 << 25
@@ -109,11 +110,14 @@ class BitsetUniverse(Engine):
     def extension(self, formula: Node) -> Bitset:
         words = np.zeros(bits.word_count(self.size), np.uint64)
         condition = lower_condition(self.space, formula)
-        if self.size:
-            for rows, holds in Evaluation(self.space, self._memory).batches(condition):
+
+        def fill(share: range) -> None:
+            for rows, holds in Evaluation(self.space, self._memory).batches(condition, share=share):
                 self._refuse_faults(holds, rows.start)
                 packed = np.packbits(spread(holds.values, rows.stop - rows.start), bitorder="little")
                 words.view(np.uint8)[rows.start // 8 :][: len(packed)] = packed
+
+        in_shares(fill, self.size, condition)
         return Bitset(self, words)
 
     def values(self, term: Node) -> Column:

@@ -21,10 +21,11 @@ from symbolic_models.base.columns import Column, Kind
 from symbolic_models.base.deadline import check_deadline
 from symbolic_models.base.errors import LimitError
 from symbolic_models.base.positions import Span
+from symbolic_models.formula.folding import MIRRORED
 from symbolic_models.universe import faults, integers, vector_arithmetic, vectors
 from symbolic_models.universe.faults import Faults
 from symbolic_models.universe.integers import Integer
-from symbolic_models.universe.vectors import MIRRORED, Vector, spread
+from symbolic_models.universe.vectors import Vector, spread
 
 
 @dataclass(frozen=True)

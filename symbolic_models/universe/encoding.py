@@ -1,46 +1,26 @@
 """How the elements of a product are written in BDD variables."""
 
-import os
-import sys
 from collections.abc import Iterator, Sequence
 from functools import reduce
 from itertools import accumulate
 from operator import and_
-from pathlib import Path
 from typing import Any
 
 from oxidd.bcdd import BCDDFunction as Bdd
-from oxidd.bcdd import BCDDManager
 from oxidd.util import BooleanOperator
 
 from symbolic_models.base import limits
 from symbolic_models.base.deadline import check_deadline
-from symbolic_models.base.errors import LimitError, Undecided
+from symbolic_models.base.errors import LimitError
 from symbolic_models.universe import integers
 from symbolic_models.universe.integers import Integer
+from symbolic_models.universe.managers import new_manager
 from symbolic_models.universe.products import Product
 
 COPIES = 6
 """Each bit has a variable for the element under test (copy 0) and, next to it, one for each of five others."""
 
-_NODE_BYTES = 64  # with its share of the hash tables, and room to spare
-_MANAGER_BYTES = 256 << 20  # the threads and the cache
 _NARROW = 4  # bits of a dimension that is better kept together than interleaved with the others
-
-
-def _capacity(bits: int) -> int:
-    """The nodes to reserve. OxiDD aborts if it is refused memory, so they must fit under any cap on it."""
-    wanted = limits.BDD_NODES if bits > 32 else min(limits.BDD_NODES, 1 << min(max(bits + 4, 20), 24))
-    if sys.platform != "linux":
-        return wanted
-    import resource
-
-    room = os.sysconf("SC_PHYS_PAGES") * resource.getpagesize()
-    if (cap := resource.getrlimit(resource.RLIMIT_AS)[0]) != resource.RLIM_INFINITY:
-        room = min(room, cap - int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize())
-    if (fitting := (room - _MANAGER_BYTES) // _NODE_BYTES) < 1 << 20:
-        raise Undecided("too little memory is left for a decision diagram", hint="raise the cap on memory")
-    return min(wanted, fitting)
 
 
 class Encoding:
@@ -58,9 +38,9 @@ class Encoding:
         levels = {bit: COPIES * level for level, bit in enumerate(order)}
         self.numbers = [levels[bit] for bit in bits]
 
-        self.capacity = _capacity(self.length)
-        os.environ.setdefault("OXIDD_STACK_SIZE", str(32 << 20))  # or else each manager reserves 1 GiB
-        self.manager = BCDDManager(self.capacity, 1 << max(14, min(self.length + 2, 21)), 1)
+        nodes = limits.BDD_NODES if self.length > 32 else min(limits.BDD_NODES, 1 << min(max(self.length + 4, 20), 24))
+        cache = 1 << max(14, min(self.length + 2, 21))
+        self.manager, self.capacity = new_manager(nodes, cache, complement_edges=True)
         self.manager.add_vars(COPIES * self.length)
         self.true, self.false = self.manager.true(), self.manager.false()
         self._codes = [[self.manager.var(number + copy) for number in self.numbers] for copy in range(COPIES)]

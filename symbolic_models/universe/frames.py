@@ -16,6 +16,7 @@ from symbolic_models.formula.nodes import Node
 from symbolic_models.universe import joins, quantifiers, reachability, vectors
 from symbolic_models.universe.elimination import Paths
 from symbolic_models.universe.faults import merged, within
+from symbolic_models.universe.listings import one_of
 from symbolic_models.universe.lowered import SELF, Edge, Graph, OneOf, Path, Scopes, When
 from symbolic_models.universe.neighbours import is_within, nearest_row
 from symbolic_models.universe.vector_arithmetic import calculate
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
     from symbolic_models.universe.memory import Memory
     from symbolic_models.universe.spaces import Space
 
-BATCH = 1 << 20  # rows at a time, where every intermediate array is a mask
+_BATCH = 1 << 18  # rows at a time, so that the masks of a formula stay in the processor's cache
 _ARITHMETIC_BATCH = 1 << 17  # arrays of numbers must be shorter to stay in the processor's cache
 _HELD_VALUES = 1 << 26  # a formula of many nodes gets smaller batches, in case it holds a value for each
 _CONNECTIVES: dict[type, np.ufunc] = {n.And: np.logical_and, n.Or: np.logical_or, n.Xor: np.logical_xor}
@@ -43,15 +44,16 @@ class Evaluation:
     indexes: dict[Any, Any] = field(default_factory=dict)
     work: int = 0
 
-    def batches(self, node: Node, variable: str = SELF) -> Iterator[tuple[slice, Vector]]:
-        """The value of a node that depends on one element at most, for every element."""
+    def batches(self, node: Node, variable: str = SELF, share: range | None = None) -> Iterator[tuple[slice, Vector]]:
+        """The value of a node that depends on one element at most, for every element or for a share of them."""
+        share = range(max(self.space.size, 1)) if share is None else share
         parts = list(walk(node))
-        batch = min(BATCH, max(_HELD_VALUES // len(parts), 1 << 12) // 64 * 64)
-        if any(isinstance(part, (n.Arithmetic, n.Call, When)) for part in parts):
+        batch = min(_BATCH, max(_HELD_VALUES // len(parts), 1 << 12) // 64 * 64)
+        if any(isinstance(part, (n.Arithmetic, n.Call, When, OneOf)) for part in parts):
             batch = min(batch, _ARITHMETIC_BATCH)
-        for start in range(0, max(self.space.size, 1), batch):
+        for start in share[::batch]:
             check_deadline()
-            rows = slice(start, min(start + batch, self.space.size))
+            rows = slice(start, min(start + batch, share.stop, self.space.size))
             yield rows, Frame(self, rows.stop - start, variable, rows).evaluate(node)
 
     def everywhere(self, node: Node, variable: str = SELF) -> Vector:
@@ -162,7 +164,7 @@ class Frame:
             case n.Missing():
                 return truth(np.False_ if below[0].missing is None else below[0].missing, below[0].faults)
             case OneOf(_, options):
-                return vectors.one_of(below[0], options)
+                return one_of(below[0], options)
             case When():
                 return vectors.when(*below)
             case n.Self() | n.Variable():

@@ -6,7 +6,7 @@ Both engines start from its result, so they agree on what a formula means and on
 import math
 from collections.abc import Mapping, Sequence
 from functools import reduce
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from symbolic_models.base import limits
 from symbolic_models.base.columns import Kind
@@ -51,6 +51,11 @@ def lower_term(space: Space, term: Node) -> Node:
     return lowering.node(lowering.single(lowering.lower(term, {}), term))
 
 
+def _is_written_out(node: Node) -> bool:
+    """A listing of literals may be long, and has nothing in it to lower."""
+    return isinstance(node, n.Listing) and all(type(item) is n.Literal for item in node.items)
+
+
 class _Lowering(Terms):
     def __init__(self, space: Space) -> None:
         super().__init__(space)
@@ -68,7 +73,7 @@ class _Lowering(Terms):
             if isinstance(node, _BINDERS):
                 self._scopes.depth(node)  # refuses one that nests too deep
                 return ()
-            return () if key in self._done else node.children
+            return () if key in self._done or _is_written_out(node) else node.children
 
         def combine(node: Node, below: list[Term]) -> Term:
             key = keys[id(node)]
@@ -114,6 +119,8 @@ class _Lowering(Terms):
                 return self.make(n.Self(), None)
             case n.Negative():
                 return self.arithmetic("-", [0, below[0]], node)
+            case n.Listing(items) if not below:
+                return tuple(cast("n.Literal", item).value for item in items)
             case n.Tuple() | n.Listing() | n.Range() | n.Every():
                 return tuple(below)
             case n.Attribute(base, "row" | "col" as name):

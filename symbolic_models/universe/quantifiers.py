@@ -83,8 +83,9 @@ def _over_range(frame: Frame, node: Quantifier, domain: n.Range) -> Vector:
     lengths = np.maximum(high.values.astype(float) - low.values.astype(float) + 1, 0) * sound
     if (rough := int(spread(lengths, frame.size).sum())) > 2 * limits.QUANTIFIER_WORK:
         spend(frame, rough, node)
-    starts = low.values.astype(np.int64)
-    counts = np.where(lengths > 0, np.maximum(high.values.astype(np.int64) - starts + 1, 0), 0)
+    # A bound beyond 64 bits does no harm where it leaves the range empty.
+    starts, stops = (_where_needed(end, lengths > 0, node) for end in (low, high))
+    counts = np.where(lengths > 0, np.maximum(stops - starts + 1, 0), 0)
     if counts.ndim or frame.size < _MANY_ROWS:
         spans = Spans(spread(starts, frame.size), spread(counts, frame.size))
         result = _gather(frame, node, pair_up(frame, node.variable, spans, node))
@@ -93,6 +94,15 @@ def _over_range(frame: Frame, node: Quantifier, domain: n.Range) -> Vector:
         result = _gather(frame, node, _value_by_value(frame, node.variable, range(int(starts), int(starts + counts))))
     result.faults = faults.merged([broken, result.faults])
     return result
+
+
+def _where_needed(bound: Vector, needed: Array, source: Node) -> Array:
+    if bound.values.dtype != object:
+        return bound.values.astype(np.int64)
+    fits = np.asarray((bound.values >= faults.INT64_MIN) & (bound.values <= faults.INT64_MAX))
+    if (needed & ~fits).any():
+        raise LimitError("on listed elements, a variable takes integers of 64 bits only", source.span)
+    return np.where(fits, bound.values, 0).astype(np.int64)
 
 
 def _value_by_value(frame: Frame, variable: str, values: range) -> Iterator[Frame]:

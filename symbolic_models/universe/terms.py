@@ -8,6 +8,7 @@ from typing import Any, TypeVar, cast
 
 from symbolic_models.base.columns import Kind
 from symbolic_models.base.errors import InputError
+from symbolic_models.formula.folding import MIRRORED
 from symbolic_models.formula.nodes import (
     And,
     Arithmetic,
@@ -28,7 +29,7 @@ from symbolic_models.universe.lowered import OneOf
 from symbolic_models.universe.products import Grids
 from symbolic_models.universe.spaces import TRUTHS, Space, moment, read_as, shown
 from symbolic_models.universe.vector_arithmetic import EXACT, calculate
-from symbolic_models.universe.vectors import MIRRORED, constant, kind_of
+from symbolic_models.universe.vectors import constant, kind_of
 
 Term = Any
 """A plain constant, a lowered node, or a tuple of terms."""
@@ -196,7 +197,7 @@ class Terms:
 
     def one_of(self, item: Term, options: Sequence[Term], source: Node) -> Term:
         """A long listing is one look-up, where a short one is faster as a comparison for each option."""
-        if len(options) > _SHORT_LISTING and self.is_element(item) and len(self.space.parts) > 1:
+        if len(options) > _SHORT_LISTING and self.is_element(item):
             positions = frozenset(None if isinstance(each, Node) else self.space.position(each) for each in options)
             if None not in positions:
                 return self.make(OneOf(item, cast("frozenset[int]", positions)))

@@ -22,7 +22,6 @@ Positions = NDArray[Any]
 Selection = slice | Positions
 
 COMPARISONS = {"==": np.equal, "<": np.less, "<=": np.less_equal, ">": np.greater, ">=": np.greater_equal}
-MIRRORED = {"==": "==", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _KINDS = {bool: Kind.BOOLEAN, int: Kind.INTEGER, float: Kind.REAL, str: Kind.TEXT}
 
 
@@ -198,19 +197,6 @@ def among(values: Array, ascending: NDArray[Any]) -> Array:
     if not len(ascending):
         return np.zeros(values.shape, bool)[()]
     return ascending[ascending[:-1].searchsorted(values)] == values
-
-
-def one_of(term: Vector, options: frozenset[Value]) -> Vector:
-    """Where a term equals one of these constants, as `compare` and `spelled` would have it."""
-    if term.labels is None:
-        holds = among(term.values, np.sort(from_column(column_of("", list(options))).values))
-        return truth(holds if term.missing is None else holds & ~term.missing, term.faults)
-    chosen = np.zeros(len(term.labels.texts) + 1, bool)  # the last is for a text from outside the universe
-    chosen[[code for option in options if (code := term.labels.codes.get(str(option))) is not None]] = True
-    holds = chosen[term.values]
-    if "" in options and term.missing is not None:
-        holds &= ~(term.missing & (term.values == term.labels.codes.get("", -1)))
-    return truth(holds, term.faults)
 
 
 def conjoin(left: Array, right: Array) -> Array:

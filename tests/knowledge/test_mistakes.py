@@ -24,7 +24,7 @@ CASES = [
     (NUMBERS + 'model m: multiple_of("two")', '"two"', "a whole number is wanted"),
     (NUMBERS + "model m: any(even(k) for k in 1..3)", "even(k)", "write `k in even`"),
     (NUMBERS + 'model f(k): n > k\nmodel m: f("a")', 'f("a")', "these arguments do not fit `f`"),
-    (NUMBERS + "model m: any(d > 1 for d in 1..n / 2)", "1..n / 2", "`//`"),
+    (NUMBERS + "model m: any(d > 1 for d in 1..2.5)", "1..2.5", "whole numbers"),
     (NUMBERS + "model m: any(d > 1 for d in n)", "n", "has no members"),
     (NUMBERS + "model m: any(d > 1 for d in 1..3) and d > 2", "d", "no feature or model `d`"),
     (NUMBERS + "model m: abs(n, 1) > 1", "abs(n, 1)", "takes 1 argument"),

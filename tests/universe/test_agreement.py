@@ -70,7 +70,7 @@ def test_many_paths_at_once():
 def test_table_with_relations_and_missing_cells(key, monkeypatch):
     monkeypatch.setattr(quantifiers, "_BATCH", 17)
     monkeypatch.setattr(quantifiers, "_MANY_ROWS", 5)
-    monkeypatch.setattr(frames, "BATCH", 8)
+    monkeypatch.setattr(frames, "_BATCH", 8)
     rows, draw = 10, np.random.default_rng(1)
     kinds = draw.integers(0, 3, rows)
     columns = [
