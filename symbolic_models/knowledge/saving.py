@@ -1,7 +1,8 @@
-"""Writes a knowledge base as a rule file, or adds one model to a file that exists."""
+"""Writes a knowledge base as a rule file, or adds declarations to a file that exists."""
 
 import os
 import unicodedata
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -18,7 +19,7 @@ from symbolic_models.knowledge.knowledge_base import KnowledgeBase
 from symbolic_models.knowledge.loading import load
 from symbolic_models.knowledge.rule_files import absolute, with_paths
 from symbolic_models.language import declarations as d
-from symbolic_models.language.writing import declaration_text, rules_text
+from symbolic_models.language.writing import rules_text
 from symbolic_models.readers.text import decode, read_bytes
 
 _ENCODINGS = ("utf-8", "cp1252", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")
@@ -45,13 +46,18 @@ def save(kb: KnowledgeBase, path: PathLike) -> None:
 
 
 def append_model(path: PathLike, name: str, formula: Node | str, gloss: str | None = None) -> None:
-    """Add a model at the end of a rule file, in its encoding and line endings. No byte that is there changes."""
+    """Add a model at the end of a rule file, once it is checked against what the file says now."""
+    _rule_file(path)
+    append(path, [load(path).with_model(name, formula, gloss).models[name]])
+
+
+def append(path: PathLike, declarations: Iterable[d.Declaration]) -> None:
+    """Add declarations at the end of a rule file, in its encoding and line endings. No byte that is there changes."""
     target = _rule_file(path)
-    model = load(path).with_model(name, formula, gloss).models[name]
     before = read_bytes(target)
     text = decode(before, os.fspath(path))
     gap = "" if not text or text.endswith("\n\n") else "\n" if text.endswith("\n") else "\n\n"
-    addition = f"{gap}{declaration_text(model)}\n"
+    addition = gap + rules_text(_seen_from(target.parent, each) for each in declarations)
     for encoding in _ENCODINGS:
         ending = next((each for each in ("\r\n", "\n", "\r") if each.encode(encoding) in before), "\n")
         with suppress(UnicodeError, InputError):
@@ -59,7 +65,7 @@ def append_model(path: PathLike, name: str, formula: Node | str, gloss: str | No
             if decode(after, os.fspath(path)) == unicodedata.normalize("NFC", text + addition):
                 break  # this is the encoding in which the file is read
     else:
-        raise InputError(f"the encoding of {path} cannot hold the model `{name}`", hint="save the file as UTF-8")
+        raise InputError(f"the encoding of {path} cannot hold what is to be added", hint="save the file as UTF-8")
     with replacing(target) as scratch:
         scratch.write_bytes(after)
 

@@ -7,17 +7,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from symbolic_models.base.errors import InputError
-from symbolic_models.base.files import write_text
 from symbolic_models.formula.nodes import Missing, Name
 from symbolic_models.formula.printing import quote_name, to_text
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
-from symbolic_models.language.writing import rules_text
+from symbolic_models.knowledge.saving import append
 from symbolic_models.numeric.laws.combi import Form
 from symbolic_models.numeric.laws.equation import Equation
 from symbolic_models.numeric.laws.rounding import significant
 from symbolic_models.numeric.laws.sample import Sample
 from symbolic_models.numeric.laws.writing import equation_text, number_text
-from symbolic_models.readers.text import read_text
+from symbolic_models.universe.protocol import Dataset
 
 _MEDIANS = 3  # about two standard deviations of normal noise; unlike those, a few exceptions do not widen it
 _ROUNDING = 1e-9  # the least tolerance, as a share of the target
@@ -66,6 +65,14 @@ def law_name(kb: KnowledgeBase, sample: Sample, given: str | None) -> str:
     return name
 
 
+def breaking(kb: KnowledgeBase, sample: Sample, equation: Equation, tolerance: Tolerance) -> Dataset:
+    """The elements that the saved model `breaks_NAME` would have."""
+    name = "law"
+    while any(map(kb.meaning.vocabulary.knows, (name, *model_names(name)))):
+        name += "_"
+    return with_law(kb, sample, equation, name, tolerance).extension(Name(model_names(name)[1]))
+
+
 def with_law(kb: KnowledgeBase, sample: Sample, equation: Equation, name: str, tolerance: Tolerance) -> KnowledgeBase:
     """An element with a missing value neither obeys the law nor breaks it."""
     value, target = quote_name(name), to_text(sample.target)
@@ -87,5 +94,4 @@ def with_law(kb: KnowledgeBase, sample: Sample, equation: Equation, name: str, t
 def append_law(kb: KnowledgeBase, name: str) -> None:
     """Add the law's three definitions to the rule file that the knowledge base came from."""
     assert kb.path is not None
-    added = rules_text(kb.definitions[each] for each in (name, *model_names(name)))
-    write_text(kb.path, f"{read_text(kb.path).rstrip()}\n\n{added}")
+    append(kb.path, [kb.definitions[each] for each in (name, *model_names(name))])
