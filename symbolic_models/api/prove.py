@@ -4,22 +4,27 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal, Unpack
 
-from symbolic_models.api.formula import Formula
+from symbolic_models.api.formula import Formula, text_of
 from symbolic_models.api.options import Options, Source
 from symbolic_models.api.question import Question, ask
 from symbolic_models.api.record import Record
 from symbolic_models.api.result import Result
 from symbolic_models.api.verb import verb
 from symbolic_models.base.columns import Value
-from symbolic_models.base.errors import LimitError, Undecided
+from symbolic_models.base.errors import InputError, LimitError, Undecided
 from symbolic_models.formula.nodes import Node
+from symbolic_models.knowledge.variables import ComparedVariable
+from symbolic_models.language.parser import parse_formula
 from symbolic_models.reasoning import prove as proving
+from symbolic_models.reasoning.simplify.comparisons import has_samples, of_comparisons
 from symbolic_models.reasoning.tolerance import tolerance_of, tolerate
 from symbolic_models.views.blocks import Block
 from symbolic_models.views.elements import dimension_names
 from symbolic_models.views.prove import derivation_blocks, proof_blocks, truth_table_blocks
 
 if TYPE_CHECKING:
+    import networkx as nx
+
     from symbolic_models.reasoning.theorems.derivation import Derivation
 
 _EXCEPTIONS_LISTED = 1_000
@@ -28,7 +33,8 @@ _EXCEPTIONS_LISTED = 1_000
 class TruthRow(Record):
     conditions: dict[str, bool]
     holds: bool
-    count: int
+    count: int | None  # None where the values of compared names are endless
+    possible: bool
 
 
 class Step(Record):
@@ -83,7 +89,16 @@ class Verdict(Result):
     def _formulas(self) -> Mapping[str, Node]:
         return {self.verdict: self._proof.statement}
 
+    def _graph(self) -> "nx.DiGraph":
+        graph = Result._graph(self)
+        if has_samples(self._question.kb):
+            for attributes in graph.nodes.values():
+                attributes.pop("count", None)
+        return graph
+
     def to_frame(self) -> Any:
+        if has_samples(self._question.kb):
+            raise InputError("without a source, the values for which a comparison fails cannot be listed")
         if self._proof.failures is None:
             raise Undecided(f"the failures are not known, as {self.scope}")
         return self._question.rows(self._proof.failures)
@@ -101,13 +116,17 @@ def prove(
 ) -> Verdict:
     """Prove that a condition, `≡` or `⊆` holds for every element, or find one for which it fails.
 
-    `table` adds the truth table. Without a source, the names are free Boolean variables.
+    `table` adds the truth table. Without a source, the names are free Boolean variables, or real numbers
+    and texts where they are compared with constants.
     `steps` adds the theorems of the basis that a true statement follows from, in order.
     `tolerance` (0.05 or "5%") allows that share of exceptions: among the elements that satisfy the premise of an
     implication, or either side of an equivalence, or else among all.
     """
     allowed = None if tolerance is None else tolerance_of(tolerance)
-    question = ask(source, options, statement)
+    question = _ask(statement, source, options)
+    sampled = has_samples(question.kb)
+    if sampled and (steps or allowed is not None):
+        raise InputError(f"with comparisons, {'--steps' if steps else '--tolerance'} needs a source")
     node = question.parse(statement)
     truth = proving.truth_table(question.kb, node) if table else None
     proof = proving.prove(question.kb, node)
@@ -137,10 +156,26 @@ def prove(
         exception_rate=proof.exception_rate,
         exceptions=None if allowed is None or proof.failures is None else proof.failures.members(_EXCEPTIONS_LISTED),
         notes=list(proof.notes),
-        table=[TruthRow(dict(zip(headings, row.values, strict=True)), row.result, row.count) for row in truth.rows]
-        if truth
-        else None,
+        table=None if truth is None else [_row(headings, row, sampled) for row in truth.rows],
         steps=None if derivations is None else [step for each in derivations for step in _steps(question, each)],
+    )
+
+
+def _ask(statement: str | Formula, source: Source, options: Options) -> Question:
+    try:
+        return ask(source, options, statement)
+    except ComparedVariable:
+        if source is not None:
+            raise
+    where = options.get("where")
+    nodes = [parse_formula(text_of(each)) for each in (statement, where) if each is not None]
+    kb = of_comparisons(nodes, options.get("engine"))
+    return Question(kb if where is None else kb.where(nodes[1]), None, options)
+
+
+def _row(headings: list[str], row: proving.TruthRow, sampled: bool) -> TruthRow:
+    return TruthRow(
+        dict(zip(headings, row.values, strict=True)), row.result, None if sampled else row.count, row.count > 0
     )
 
 

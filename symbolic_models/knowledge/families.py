@@ -57,9 +57,9 @@ def _values(written: Node, earlier: Mapping[str, Node], inliner: Inliner, univer
 def fixed_values(domain: Node, written: Node) -> range | tuple[Any, ...]:
     """The members of a core range or listing that is the same for every element."""
     values = [constant(part) for part in domain.children]
-    if isinstance(domain, Range) and all(isinstance(value, int) for value in values):
-        return range(values[0], values[1] + 1)
+    if isinstance(domain, Range) and all(isinstance(value, int | float) and value % 1 == 0 for value in values):
+        return range(int(values[0]), int(values[1]) + 1)
     if isinstance(domain, Range) or None in values or domain == UNIVERSE:
         hint = "write a range such as 1..9 or a listing such as {1, 2, 5}"
-        raise InputError("this domain must be made of constants", written.span, hint)
+        raise InputError("this domain must be made of constants, and a range of whole ones", written.span, hint)
     return tuple(dict.fromkeys(values))

@@ -10,8 +10,10 @@ from typing import Any, TypeVar
 
 from symbolic_models.base.columns import Column, Kind, Table
 from symbolic_models.base.errors import InputError, raise_any
+from symbolic_models.formula.fold import leaves
 from symbolic_models.formula.nodes import And, Call, Name, Node, join
 from symbolic_models.knowledge import families, growing, pairing, unseen
+from symbolic_models.knowledge.algebra import evaluate
 from symbolic_models.knowledge.ground import Ground, listed_universe
 from symbolic_models.knowledge.inlining import as_condition
 from symbolic_models.knowledge.meaning import Meaning
@@ -141,16 +143,40 @@ class KnowledgeBase:
         """The elements of the scope that satisfy a condition, or for which a statement holds."""
         if node in self._extensions:
             return self._extensions[node]
-        core = self.meaning.condition(node)
-        try:
-            found = self.universe.extension(core) & self.scope
-        except InputError:
-            if self.condition is None:
-                raise
-            found = self.universe.extension(self.exportable(node))  # a division by zero outside the scope is no fault
+        self.meaning.sort(node, condition=True)
+        found = self._from_known_parts(node)
+        if found is None:
+            found = self._evaluated(node)
         if isinstance(node, Name | Call):
             self._extensions[node] = found
         return found
+
+    def _from_known_parts(self, node: Node) -> Dataset | None:
+        """A model that is built on others costs its own connectives, and not theirs again."""
+        body = (
+            self.definition(node)
+            if isinstance(node, Name | Call) and self.meaning.vocabulary.is_set(node.name)
+            else None
+        )
+        parts = [] if body is None else leaves(body)
+        known = {part: self._extensions[part] for part in parts if part in self._extensions}
+        # On BDDs one condition alone may be far larger than it is among the others.
+        if body is None or not known or (len(known) < len(parts) and not self.universe.listed):
+            return None
+        try:
+            rest = {part: self._evaluated(part) for part in parts if part not in known}
+        except InputError:  # another part may guard this one
+            return None
+        return evaluate(body, known | rest, self.scope) & self.scope
+
+    def _evaluated(self, node: Node) -> Dataset:
+        core = self.meaning.condition(node)
+        try:
+            return self.universe.extension(core) & self.scope
+        except InputError:
+            if self.condition is None:
+                raise
+            return self.universe.extension(self.exportable(node))  # a division by zero outside the scope is no fault
 
     def values(self, term: Node) -> Column:
         """A term's value at each position of the whole universe, which must be listed."""

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from graphlib import TopologicalSorter
+from typing import TYPE_CHECKING, cast
 
 from symbolic_models.base.deadline import check_deadline
 from symbolic_models.base.wording import listed
-from symbolic_models.formula.nodes import Name, Node
+from symbolic_models.formula.fold import leaves
+from symbolic_models.formula.nodes import Listing, Name, Node
 from symbolic_models.formula.printing import to_text
 from symbolic_models.language.declarations import Theorem
 from symbolic_models.universe.protocol import Dataset
@@ -55,17 +57,39 @@ class Changes:
         return "\n".join(lines) or "no pairing or theorem changed"
 
 
+def named_datasets(kb: KnowledgeBase) -> list[Name]:
+    """Those that stand by their name alone, and have no mistake."""
+    return [Name(name) for name, each in kb.datasets.items() if not each.parameters and kb.meaning.is_sound(name)]
+
+
 def pairings(kb: KnowledgeBase) -> tuple[Pairing, ...]:
-    datasets = [Name(name) for name, each in kb.datasets.items() if not each.parameters and kb.meaning.is_sound(name)]
-    groups: dict[Dataset, tuple[list[Node], list[Node]]] = {}
-    for side, nodes in enumerate((kb.instances(), datasets)):
-        for node in nodes:
-            check_deadline()
-            groups.setdefault(kb.extension(node), ([], []))[side].append(node)
+    datasets = named_datasets(kb)
+    order = _dependency_order(kb)
+    for node in sorted((*kb.instances(), *datasets), key=lambda node: order.get(cast("Name", node).name, -1)):
+        check_deadline()
+        kb.extension(node)  # each is then made from those before it
+    listing: set[str] = set()  # the names that rest on a listing of elements
+    for name in order:
+        own = kb.models.get(name) or kb.datasets.get(name)
+        lists = own is not None and any(isinstance(leaf, Listing) for leaf in leaves(own.body))
+        if lists or not listing.isdisjoint(kb.meaning.uses(name)):
+            listing.add(name)
+
+    groups: dict[Dataset, tuple[list[Node], list[Name]]] = {}
+    for model in kb.instances():
+        groups.setdefault(kb.extension(model), ([], []))[0].append(model)
+    for dataset in datasets:
+        groups.setdefault(kb.extension(dataset), ([], []))[1].append(dataset)
     return tuple(
-        Pairing(extension, tuple(models), tuple(named), not models and all(map(kb.meaning.listings, named)))
+        Pairing(extension, tuple(models), tuple(named), not models and all(each.name in listing for each in named))
         for extension, (models, named) in groups.items()
     )
+
+
+def _dependency_order(kb: KnowledgeBase) -> dict[str, int]:
+    """The place of each definition, after all those that it uses."""
+    uses = {name: [used for used in kb.meaning.uses(name) if used in kb.definitions] for name in kb.definitions}
+    return {name: place for place, name in enumerate(TopologicalSorter(uses).static_order())}
 
 
 def theorem_title(theorem: Theorem) -> str:

@@ -52,6 +52,7 @@ def gather(text: str, name: str, folder: Path, path: Path | None = None) -> Gath
         return _OpenFile(name, folder, path, iter(declarations))
 
     stack = [opened(text, name, folder, path)]
+    carried = ""  # the comments of an `include` go to what stands in its place
     while stack:
         file = stack[-1]
         declaration = next(file.rest, None)
@@ -59,8 +60,10 @@ def gather(text: str, name: str, folder: Path, path: Path | None = None) -> Gath
             if declaration is None:
                 stack.pop()
             elif not isinstance(declaration, Include):
+                declaration, carried = replace(declaration, comments=carried + declaration.comments), ""
                 gathered.declarations.append(_anchored(declaration, file.folder))
             else:
+                carried += declaration.comments + (declaration.afterword and f"{declaration.afterword}\n\n")
                 written = _joined(file.folder, declaration.path)
                 included = Path(os.path.realpath(written))
                 if included in (around := [each.path for each in stack]):

@@ -24,6 +24,10 @@ from symbolic_models.language.scopes import free_names
 FEW_VARIABLES = 12  # up to here no order makes a BDD large, so the order of writing is kept
 
 
+class ComparedVariable(InputError):
+    """A formula without a source compares a name, which is then no Boolean variable."""
+
+
 def free_ground(formulas: Sequence[Node], names: Sequence[str], engine: str | None, hint: str) -> Ground:
     """`names` are the variables, in the order in which `formulas` use them. `hint` says how to give a universe."""
     for formula in formulas:
@@ -58,4 +62,4 @@ def _refuse_measurements(formula: Node, variables: Container[str], hint: str) ->
             for side in node.children:
                 if isinstance(side, Name) and side.name in variables and side.name in free_names(formula):
                     message = f"without a universe `{side.name}` is a Boolean variable, which has no value to compare"
-                    raise InputError(message, side.span, hint)
+                    raise ComparedVariable(message, side.span, hint)

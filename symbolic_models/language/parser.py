@@ -14,6 +14,7 @@ from symbolic_models.base.wording import listed
 from symbolic_models.formula.fold import fold
 from symbolic_models.formula.nodes import Node
 from symbolic_models.formula.words import OPERATOR_WORDS
+from symbolic_models.language.comments import with_comments
 from symbolic_models.language.declarations import DEFINITIONS, Broken, Declaration
 from symbolic_models.language.layout import KEYWORDS, split_declarations
 from symbolic_models.language.mistakes import mistake
@@ -38,16 +39,18 @@ def parse_rules(text: str, name: str = "") -> tuple[list[Declaration], list[Inpu
     """The declarations of the rule file called `name`, and the first mistake in each one that has any."""
     declarations: list[Declaration] = []
     errors: list[InputError] = []
-    for tokens in split_declarations(list(tokenize(text, name))):
+    before, whole = None, list(tokenize(text, name))
+    for tokens in split_declarations(whole):
         if len(errors) == limits.MISTAKES:
             errors.append(LimitError(f"after {limits.MISTAKES} mistakes, the rest is not read", tokens[0].span))
             declarations.append(Broken("", span=tokens[0].span))
             break
         try:
-            declarations.append(_parse_declaration(tokens))
+            declarations.append(with_comments(_parse_declaration(tokens), tokens, before, tokens[-1] is whole[-1]))
         except InputError as error:
             errors.append(error)
             declarations += _stand_in(tokens)
+        before = tokens[-1]
     return declarations, errors
 
 

@@ -15,10 +15,15 @@ _INDENT = "    "
 def rules_text(declarations: Iterable[d.Declaration]) -> str:
     """A whole file. One-line declarations of one kind stand together, and blank lines set the rest apart."""
     blocks: list[str] = []
-    texts = map(declaration_text, declarations)
+    texts = map(_commented, declarations)
     for keyword, run in groupby(texts, key=lambda text: None if "\n" in text else text.split(maxsplit=1)[0]):
         blocks.append(("\n\n" if keyword is None else "\n").join(run))
     return "\n".join(block + "\n" for block in blocks)
+
+
+def _commented(declaration: d.Declaration) -> str:
+    text = declaration.comments + declaration_text(declaration)
+    return f"{text}\n\n{declaration.afterword}" if declaration.afterword else text
 
 
 def declaration_text(declaration: d.Declaration) -> str:

@@ -1,44 +1,19 @@
 """A formula's own logic: its canonical BDD, with each named model and comparison taken for a free variable."""
 
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import reduce
-from operator import and_, or_, xor
-from typing import Any, TypeVar
+from typing import Any
 
 from symbolic_models.base import limits
-from symbolic_models.base.deadline import check_deadline
 from symbolic_models.base.errors import Undecided
-from symbolic_models.formula.fold import fold, leaves, operands
-from symbolic_models.formula.nodes import And, Iff, Implies, Junction, Literal, Node, Not, Or, Statement, Xor
+from symbolic_models.formula.fold import leaves
+from symbolic_models.formula.nodes import Iff, Node
+from symbolic_models.knowledge.algebra import evaluate
 from symbolic_models.knowledge.variables import FEW_VARIABLES, deepest_first
 from symbolic_models.universe.managers import new_manager
 
-_T = TypeVar("_T", bound=Any)
-_OPERATORS = {And: and_, Or: or_, Xor: xor}
 _PYEDA = threading.Lock()  # its variables and its table of nodes belong to the whole process
-
-
-def evaluate(formula: Node, values: Mapping[Node, _T], true: _T) -> _T:
-    """A formula or statement in any algebra with `~`, `&`, `|` and `^`, given the value of each leaf."""
-
-    def combine(node: Node, below: list[_T]) -> _T:
-        check_deadline()
-        match node:
-            case Not():
-                return ~below[0]
-            case Junction():
-                return reduce(_OPERATORS[type(node)], reversed(below))  # upwards through a BDD's levels
-            case Implies() | Statement("⊆"):
-                return ~below[0] | below[1]
-            case Iff() | Statement():
-                return ~(below[0] ^ below[1])
-            case Literal(value):
-                return true if value else ~true
-        return values[node]
-
-    return fold(formula, combine, operands)
 
 
 def is_tautology(formula: Node) -> bool:

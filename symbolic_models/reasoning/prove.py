@@ -8,15 +8,18 @@ from typing import Literal
 import numpy as np
 
 from symbolic_models.base import limits
+from symbolic_models.base.columns import Kind
 from symbolic_models.base.deadline import check_deadline
 from symbolic_models.base.errors import InputError, LimitError, Undecided
-from symbolic_models.base.wording import counted
+from symbolic_models.base.wording import counted, listed
 from symbolic_models.formula.fold import leaves
 from symbolic_models.formula.nodes import Implies, Name, Node, Statement
 from symbolic_models.formula.printing import to_text
+from symbolic_models.knowledge.algebra import evaluate
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
 from symbolic_models.reasoning.counterexample import Counterexample, counterexample
-from symbolic_models.reasoning.logic import evaluate, is_tautology
+from symbolic_models.reasoning.logic import is_tautology
+from symbolic_models.reasoning.simplify.comparisons import has_samples
 from symbolic_models.universe.protocol import Dataset
 
 
@@ -48,12 +51,28 @@ def prove(kb: KnowledgeBase, statement: Node) -> Proof:
             return Proof(statement, "proved", "holds in every universe", True, failures=~kb.universe.everything)
         return Proof(statement, "undecided", stopped.message, notes=(stopped.hint,) if stopped.hint else ())
 
+    if has_samples(kb):
+        return _over_all_values(kb, statement, failures)
     if not failures.is_empty:
         scope = f"fails for {failures.count:,} of {_extent(kb)}"
         return Proof(statement, "refuted", scope, False, counterexample(kb, statement, failures), failures)
     by_logic = _is_over_variables(kb, statement) or _by_logic(statement)
     scope = f"holds for {'the' if kb.scope.count == 1 else 'all'} {_extent(kb)}"
     return Proof(statement, "proved", scope, by_logic, None, failures, () if by_logic else _emptiness(kb, statement))
+
+
+def _over_all_values(kb: KnowledgeBase, statement: Node, failures: Dataset) -> Proof:
+    """Each element stands for a whole region of values, so there is nothing to count."""
+    reals = [name for name, kind in kb.universe.features.items() if kind is Kind.REAL]
+    notes = [f"without a source, any real number may stand for {listed(reals)}"] if reals else []
+    where = "" if kb.condition is None else f" where {to_text(kb.condition)}"
+    if not failures.is_empty:
+        example = counterexample(kb, statement, failures)
+        return Proof(statement, "refuted", f"fails for some values{where}", False, example, notes=tuple(notes))
+    notes.append("no value is taken to be missing")
+    by_logic = _by_logic(statement)
+    scope = f"holds for all values{where}"
+    return Proof(statement, "proved", scope, by_logic, notes=() if by_logic else (*notes, *_emptiness(kb, statement)))
 
 
 def check_theorems(kb: KnowledgeBase) -> list[Proof]:
@@ -82,7 +101,7 @@ def _by_logic(statement: Node) -> bool | None:
 
 def _emptiness(kb: KnowledgeBase, statement: Node) -> tuple[str, ...]:
     """A note where a statement holds only for want of elements to fail on."""
-    noun = kb.universe.noun
+    noun = "assignment" if kb.ground.free else kb.universe.noun
     if kb.scope.is_empty:
         return (f"it holds only because no {noun} is in scope",)
     with suppress(InputError, Undecided):

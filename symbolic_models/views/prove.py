@@ -9,6 +9,7 @@ from symbolic_models.formula.nodes import FALSE, TRUE, Node
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
 from symbolic_models.reasoning.counterexample import Counterexample
 from symbolic_models.reasoning.prove import Proof, TruthTable
+from symbolic_models.reasoning.simplify.comparisons import has_samples
 from symbolic_models.views.blocks import Block, Code, Paragraph, Table
 from symbolic_models.views.elements import element_blocks
 
@@ -24,7 +25,7 @@ def proof_blocks(kb: KnowledgeBase, proof: Proof, show: Callable[[Node], str]) -
     yield Code(show(proof.statement))
     title = "Holds approximately" if proof.verdict == "proved" and proof.count else proof.verdict.capitalize()
     lines = [f"{title}: {'' if proof.verdict == 'undecided' else 'it '}{proof.scope}."]
-    if proof.verdict == "proved" and proof.by_logic is not None:
+    if proof.verdict == "proved" and (proof.by_logic or (proof.by_logic is False and not has_samples(kb))):
         lines.append(_LOGIC[proof.by_logic])
     yield Paragraph(*lines, *(f"{note[0].upper()}{note[1:]}." for note in proof.notes))
     if proof.exception_rate and proof.failures is not None:
@@ -69,7 +70,8 @@ def derivation_blocks(kb: KnowledgeBase, derivation: "Derivation", show: Callabl
 
 def truth_table_blocks(kb: KnowledgeBase, table: TruthTable, show: Callable[[Node], str]) -> Iterator[Block]:
     """Over a source, each line also says how many elements have those values."""
-    counted = not kb.ground.free or kb.condition is not None
-    header = [*map(show, table.conditions), "statement", f"{kb.universe.noun}s"]
-    rows = [[*row.values, row.result, f"{row.count:,}"] for row in table.rows]
-    yield Table(header, rows) if counted else Table(header[:-1], [row[:-1] for row in rows])
+    sampled = has_samples(kb)
+    is_told = sampled or not kb.ground.free or kb.condition is not None
+    header = [*map(show, table.conditions), "statement", "possible" if sampled else f"{kb.universe.noun}s"]
+    rows = [[*row.values, row.result, row.count > 0 if sampled else f"{row.count:,}"] for row in table.rows]
+    yield Table(header, rows) if is_told else Table(header[:-1], [row[:-1] for row in rows])

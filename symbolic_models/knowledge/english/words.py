@@ -13,6 +13,8 @@ _GRAMMAR = re.compile(
     r"|below|between|least|most|divisible|plus|minus|times|divided|modulo|squared|cubed|such)(?:$|[ )])"
     r"|^(?:the|there|for|in|all|every|some|no|exactly|among) "
 )
+# As grammar these always follow a verb or a connective, so inside a name they are safe: "stalk surface below ring".
+_INNER_PREPOSITION = re.compile(r"(?<=[a-z]) (?:above|below|between) (?=[a-z])")
 NEGATIVE = re.compile(r"\b(?:not|no|neither|cannot)\b")
 _WORD = r"\w(?:[\w\-/%+'&.]*[\w%+])?"
 _PLAIN = re.compile(rf"{_WORD}(?: {_WORD})*(?: \({_WORD}(?: {_WORD})*\))?")
@@ -46,7 +48,8 @@ def readings(names: Iterable[str]) -> dict[str, str]:
     """Each name with spaces for its underscores and hyphens, unless that would make it odd, or the same as another."""
     spaced = {name: re.sub("_|(?<=[a-z])-(?=[a-z])", " ", name).removesuffix("?") for name in names}
     uses = Counter(spaced.values())
-    return {name: words if uses[words] == 1 and is_plain(words) else name_words(name) for name, words in spaced.items()}
+    fit = {words for words, count in uses.items() if count == 1 and is_plain(_INNER_PREPOSITION.sub(" ", words))}
+    return {name: words if words in fit else name_words(name) for name, words in spaced.items()}
 
 
 def with_article(noun: str) -> str:
