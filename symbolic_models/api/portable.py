@@ -66,4 +66,4 @@ def _without_cells(column: Column) -> Column:
     else:
         labels, values = column.labels, np.zeros(2 if len(gaps) else 1, column.values.dtype)
     missing = np.append(np.ones(len(values) - 1, bool), len(gaps) == len(column)) if len(gaps) else None
-    return Column(column.name, column.kind, values, missing, labels)
+    return replace(column, values=values, missing=missing, labels=labels)

@@ -31,7 +31,10 @@ class Column:
     text: there a marker keeps its spelling as a label, and an empty cell has the label "".
 
     The `labels` of a Boolean column are its own spellings of false and true as the source stores them, such
-    as ("no", "yes") or ("0", "1"); there are none where the source stores real Booleans.
+    as ("no", "yes") or ("0", "1"); there are none where the source stores real Booleans. Where
+    it spells them in several ways, `spellings` has each of the others, padding and all, with its meaning.
+
+    The `convention` of numbers or dates is the decimal mark or the order of day and month that their source showed.
     """
 
     name: str
@@ -39,6 +42,8 @@ class Column:
     values: NDArray[Any]
     missing: NDArray[np.bool_] | None = None  # None where no cell is
     labels: tuple[str, ...] = ()
+    spellings: tuple[tuple[str, bool], ...] = ()
+    convention: str | None = None
 
     def __len__(self) -> int:
         return len(self.values)

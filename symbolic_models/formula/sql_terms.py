@@ -47,9 +47,9 @@ def constant(dialect: Dialect, value: Value) -> Term:
 def column_term(dialect: Dialect, name: str, column: Column | None) -> Term:
     stored = dialect.quote_name(name)
     if column is None:
-        return Term(stored, None, truths=_truths(dialect, stored, ()))
+        return Term(stored, None, truths=_truths(dialect, stored))
     if column.kind is Kind.BOOLEAN:
-        false, true = _truths(dialect, stored, column.labels)
+        false, true = _truths(dialect, stored, column.labels, column.spellings)
         text = f"CASE WHEN {true.holds.text} THEN 1 WHEN {false.holds.text} THEN 0 END"
         return Term(text, Kind.BOOLEAN, truths=(false, true), spellings=column.labels)
     if column.kind is not Kind.TEXT:
@@ -69,19 +69,21 @@ def _markers(column: Column) -> tuple[str, ...]:
     return tuple(sorted(markers if "" in column.labels else markers | {""}))
 
 
-def _truths(dialect: Dialect, stored: str, labels: tuple[str, ...]) -> tuple[Test, ...]:
+def _truths(
+    dialect: Dialect, stored: str, labels: tuple[str, ...] = (), spellings: Sequence[tuple[str, bool]] = ()
+) -> tuple[Test, ...]:
     unknown = f"{stored} IS NULL"
     if not labels:
         false, true = (template.format(stored) for template in dialect.truths)
         return atom(false, true, unknown), atom(true, false, unknown)
-    if labels == ("0", "1"):
+    if labels == ("0", "1") and not spellings:
         return tuple(atom(f"{stored} = {digit}", f"{stored} <> {digit}", unknown) for digit in labels)
     # A column may mix `Yes` with `y`, and a loader may keep such words, or make Booleans of them, or 1 and 0.
     word = f"LOWER({dialect.as_text.format(stored)})"
-    lists = (
-        ", ".join(map(dialect.quote_string, dict.fromkeys([label.lower(), *usual])))
-        for label, usual in zip(labels, TRUTH_SPELLINGS, strict=True)
-    )
+    lists = []
+    for truth, (label, usual) in enumerate(zip(labels, TRUTH_SPELLINGS, strict=True)):
+        words = [label, *usual, *(spelling for spelling, meaning in spellings if meaning == truth)]
+        lists.append(", ".join(map(dialect.quote_string, dict.fromkeys(map(str.lower, words)))))
     return tuple(atom(f"{word} IN ({each})", f"{word} NOT IN ({each})", unknown) for each in lists)
 
 

@@ -22,7 +22,7 @@ from symbolic_models.language.check_hints import with_backtick_hints
 from symbolic_models.language.parser import parse_system
 from symbolic_models.language.scopes import variable_names
 from symbolic_models.readers.options import NO_OPTIONS, ReadOptions
-from symbolic_models.readers.source import read_source, read_table
+from symbolic_models.readers.source import read_links, read_source, read_table
 from symbolic_models.readers.text import STANDARD_INPUT, read_text, suffix_of
 
 
@@ -98,11 +98,12 @@ def _build(gathered: rule_files.Gathered, name: str, engine: str | None) -> Know
     assert ground is not None
 
     links: dict[str, Table] = {}
-    table_in = cache(lambda file: read_table(file.path, rule_files.read_options(file)))  # many features may share one
+    table_in = cache(lambda file, read: read(file.path, rule_files.read_options(file)))  # many features may share one
     for place, each in enumerate(declarations):
         if isinstance(each, d.ReadsTable):
             try:
-                links.setdefault(each.name, table_in(each.file))
+                read = read_links if isinstance(each, d.TableRelation) else read_table
+                links.setdefault(each.name, table_in(each.file, read))
             except InputError as error:
                 errors.append(rule_files.located(error, each))
                 declarations[place] = d.Broken(each.name)

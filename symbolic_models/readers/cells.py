@@ -16,6 +16,11 @@ MARKERS = (
 )
 # These mean the same only among numbers, dates or Booleans.
 WEAK_MARKERS = ("-", "--", "–", "—", ".", "..", "None", "na", "Na", "n.a.", "N.A.", "N/a", "NAN", "Null")
+# And these, in any letter case, only among numbers or dates: beside "yes" and "no", "unknown" is a third answer.
+UNKNOWN_WORDS = (
+    *("unknown", "unk", "missing", "not known", "not available", "not applicable", "not recorded", "no data"),
+    *("n/a", "n.a", "n/d", "n.d.", "k.a.", "tbd", "(blank)", "(null)", "---", "0000-00-00", "0000-00-00 00:00:00"),
+)
 PADDING = " \t\n\u00a0\u202f\u3000\u200b"
 _OURS = "symbolic_models"
 

@@ -1,22 +1,19 @@
 """Which rows below the header are data."""
 
-import math
 import re
 
 import numpy as np
 import polars as pl
 
-from symbolic_models.readers.cells import quoted
 from symbolic_models.readers.grid import NOTHING, SAMPLE_ROWS, Grid, Rows, figure_columns, is_figure, is_year
+from symbolic_models.readers.summaries import closing_summaries, subtotals
 
-_TOTAL = re.compile(
-    r"(grand |overall )?(totals?|sum|summe|gesamt|insgesamt|totale|totaal|合计|合計|итого)\b.{0,12}", re.I
-)
+_RULED = re.compile(r":?-{2,}:?|:-:?|-:|[-+=]{3,}")
 _REMARK = re.compile(r"[#*†©]|\(?\d+ rows?\b|(sources?|notes?|quelle|generated|exported|copyright)\b.*[ :]", re.I)
 
 
 def data_rows(grid: Grid, header: int, body: Rows, counts: Rows, notes: list[str]) -> Rows:
-    """Leave out units, repeated headers, comments, footnotes and totals, with a note on each kind."""
+    """Leave out ruled lines, units, repeated headers, comments, footnotes and totals, with a note on each kind."""
 
     def without(rows: Rows, what: str) -> Rows:
         if not len(rows):
@@ -30,6 +27,7 @@ def data_rows(grid: Grid, header: int, body: Rows, counts: Rows, notes: list[str
     body = without(inner[(counts[inner] == 0) & (grid.widths[inner] > 1)], "empty")
     if header >= 0:
         body = without(_repeats(grid, header), "a repeat of the header")
+        body = without(_ruled_lines(grid, body), "a ruled line")
     sample = grid.texts(body[:SAMPLE_ROWS])
     if header >= 0 and len(sample) > 2 and _is_units(sample[0], sample[1:]):
         body = without(body[:1], "the units of the columns")
@@ -37,18 +35,15 @@ def data_rows(grid: Grid, header: int, body: Rows, counts: Rows, notes: list[str
     if len(lone):
         body = without(lone[[row[0].startswith("#") for row in grid.texts(lone)]], "a comment")
     body = without(_footnotes(grid, body, counts, figure_columns(sample[:-1])), "a footnote")
-    if len(body) > 2:
-        last = grid.texts(body[-1:])[0]
-        label = next((cell for cell in last if _TOTAL.fullmatch(cell)), None)
-        above = sample[: len(body) - 1]
-        # Without a label, the row must be the only one that has no name, and each of its cells must be a sum.
-        nameless = len(body) > 3 and not last[0] and all(row[0] for row in above)
-        sums = _sums(grid, body) if label or nameless else 0
-        if sums and (label or sums == counts[body[-1]]):
-            body = without(body[-1:], "the totals of the rows above it")
-        elif label and not any(label in row for row in above):
-            notes.append(f"row {body[-1] + 1} says {quoted(label)} but is not the sum of the others, so it was kept")
-    return body
+    body = without(subtotals(grid, body), "a subtotal")
+    return without(closing_summaries(grid, body, counts, notes), "a summary of the rows above it")
+
+
+def _ruled_lines(grid: Grid, body: Rows) -> Rows:
+    """The line that Markdown and database shells draw under the header, and the one that closes their box."""
+    ends = body[[0, -1]] if len(body) > 1 else body[:0]
+    ruled = [all(_RULED.fullmatch(cell) for cell in row if cell) for row in grid.texts(ends)]
+    return ends[ruled] if ruled and ruled[0] else body[:0]
 
 
 def _repeats(grid: Grid, header: int) -> Rows:
@@ -88,15 +83,3 @@ def _footnotes(grid: Grid, body: Rows, counts: Rows, figures: list[int]) -> Rows
         if (words > 1 and _REMARK.match(cell)) or (words > 2 and set_apart and not is_figure(cell)):
             return body[at:]
     return body[:0]
-
-
-def _sums(grid: Grid, body: Rows) -> int:
-    """In how many columns the last cell is the sum of several others, with a decimal point or a decimal comma."""
-    rows, found = grid.frame[body], set()
-    for other_marks in (r"[^0-9.eE-]", r"[^0-9,eE-]"):
-        digits = pl.all().str.replace_all(other_marks, "").str.replace(",", ".", literal=True)
-        for column in rows.select(digits.cast(pl.Float64, strict=False).fill_null(0)):
-            terms = column.head(-1)
-            if (terms != 0).sum() > 1 and math.isclose(column[-1], terms.sum(), rel_tol=0.002):
-                found.add(column.name)
-    return len(found)

@@ -18,6 +18,7 @@ from symbolic_models.readers.options import ReadOptions
 _SEPARATORS = "\t;,|"
 _SAMPLE_CHARACTERS, _SAMPLE_LINES = 1 << 16, 60
 _HINT_LINE = re.compile(r'"?sep=([\t -~])"?[,;\t ]*(?=\n)', re.IGNORECASE)
+_QUOTED_ROW = re.compile(r'"(?:[^"\n,;]|"")+[,;](?! )(?:[^"\n]|"")*+"$', re.MULTILINE)
 _CODE_FENCE = re.compile(r"\s*```\w*(\n.*\n)```\s*", re.DOTALL)
 
 
@@ -30,9 +31,20 @@ def read_delimited(text: str, name: str, suffix: str, options: ReadOptions) -> C
         text, separator = text[hint.end() :], separator or hint[1]
     if not text or text.isspace():
         raise InputError(f"{name} is empty")
+    if separator is None and _QUOTED_ROW.match(text):
+        text = _without_row_quotes(text)
     separator = separator or _separator(text, suffix)
     frame, widths = _even_rows(text, separator) or _uneven_rows(text, separator, name)
     return find_table(Grid(frame, name, widths, separator), options)
+
+
+def _without_row_quotes(text: str) -> str:
+    """A spreadsheet that has read each row into one cell saves each row in one pair of quotes."""
+    lines = text.rstrip("\n").split("\n")
+    if not all(line.startswith('"') and line.endswith('"') and ("," in line or ";" in line) for line in lines):
+        return text
+    inner = [line[1:-1] for line in lines]
+    return text if any('"' in line.replace('""', "") for line in inner) else "\n".join(inner).replace('""', '"')
 
 
 def _separator(text: str, suffix: str) -> str:
@@ -47,6 +59,10 @@ def _separator(text: str, suffix: str) -> str:
         return " " if suffix != ".csv" and len(words) == 1 and words != {1} else ","
     if len(candidates) == 1:
         return candidates[0]
+    # Where every row has as many tabs or semicolons, its commas are decimal marks or prose, however regular.
+    rows = [line for line in unquoted.split("\n") if any(mark in line for mark in candidates)]
+    if candidates[0] != "," and len({row.count(candidates[0]) for row in rows}) == 1:
+        return candidates[0]
     import clevercsv  # slow to import, and most files leave it nothing to choose
 
     dialect = clevercsv.Detector().detect(sample, delimiters=candidates)
@@ -57,6 +73,8 @@ def _even_rows(text: str, separator: str) -> tuple[pl.DataFrame, NDArray[np.intp
     """Split with polars, which is many times faster but takes only rows of one length, strictly quoted."""
     has_quotes = '"' in text
     if separator == " " or text.startswith("\n") or (has_quotes and f'{separator} "' in text):
+        return None
+    if has_quotes and re.search(rf'\\"[^{re.escape(separator)}\n]', text):  # polars drops a quote after a backslash
         return None
     try:
         frame = pl.read_csv(
@@ -78,9 +96,12 @@ def _uneven_rows(text: str, separator: str, name: str) -> tuple[pl.DataFrame, ND
     try:
         rows = _split(text, separator, name, '"')
     except InputError:
-        if separator != "\t":
+        if '\\"' in text:  # as MySQL and Spark write a quote inside a cell
+            rows = _split(text.replace('\\"', '""'), separator, name, '"')
+        elif separator == "\t":  # many programs write tabs with no quoting at all
+            rows = _split(text, separator, name, None)
+        else:
             raise
-        rows = _split(text, separator, name, None)  # many programs write tabs with no quoting at all
     widths = np.fromiter(map(len, rows), np.intp, len(rows))
     if widths.max() * len(rows) > 100 * len(text) + 1_000_000:
         raise InputError(f"{name} is no table: row {widths.argmax() + 1} has {widths.max():,} cells, and most have few")

@@ -1,6 +1,7 @@
 """Typing a table: every column gets its kind from all of its cells."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -35,8 +36,11 @@ def typed(cells: Cells, options: ReadOptions, like: Table | None = None) -> Tabl
             reading.notes.append(f"column `{name}` was left out: it holds lists, records or raw bytes")
         else:
             found[name] = _stored(name, series, options, before.kind if before else None)
-    columns = {name: column.settle(reading) if isinstance(column, Doubt) else column for name, column in found.items()}
-    for name, column in columns.items():
+    columns = {}
+    for name, each in found.items():
+        column = each.settle(reading, earlier.get(name)) if isinstance(each, Doubt) else each
+        convention = reading.convention(column.kind)
+        columns[name] = column if convention is None else replace(column, convention=convention)
         if name in earlier and (column.kind is Kind.DATE) != (earlier[name].kind is Kind.DATE):
             raise InputError(
                 f"column `{name}` is {column.kind} here, and was {earlier[name].kind} in the earlier table"

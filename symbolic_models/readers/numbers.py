@@ -16,10 +16,11 @@ from symbolic_models.base.columns import Column, Kind
 SURE_POINT = r"^-?0\.|[0-9]{4}\.|\.(?:[0-9]{1,2}$|[0-9]{4}|[0-9]+[eE])"
 _EXACT_FLOATS = 2**53
 _CURRENCY = r"(?:US|[ACR])?\p{Sc}|USD|EUR|GBP|CHF|JPY"
+_UNIT = r"[km]g|[kcm]m|m[lLs]|lbs?|oz|°[CF]?"  # that need no space before them; the "k" of "5k" is no unit
 _AMOUNT = (
     rf"^(?<open>\()?(?<sign>[-+])? ?(?<before>{_CURRENCY})? ?(?<inner>[-(])?"
     r"(?<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?\.?(?:[eE][-+]?[0-9]{1,3})?|(?i:inf|infinity))"
-    rf"(?<after> ?(?:%|{_CURRENCY})| [\p{{L}}°][\p{{L}}/²³]{{0,7}})?(?<close>[-)])?$"
+    rf"(?<after> ?(?:%|{_CURRENCY})|{_UNIT}| [\p{{L}}°][\p{{L}}/²³]{{0,7}})?(?<close>[-)])?$"
 )
 _LOOKALIKES = dict(zip("０１２３４５６７８９．，－−–’\u2009", "0123456789.,---' ", strict=True)) | {"∞": "inf"}
 

@@ -56,6 +56,11 @@ def read_table(source: Any, options: ReadOptions = NO_OPTIONS, like: Table | Non
     return found if isinstance(found, Table) else typed(found, options, like)
 
 
+def read_links(path: PathLike, options: ReadOptions) -> Table:
+    """The table of a relation, where a header with no rows is sound: nothing is related."""
+    return read_table(path, options, like=Table({}, 0))
+
+
 def original_rows(source: Any, options: ReadOptions, mask: Mask) -> pl.DataFrame:
     """The rows of a table under a mask, with their cells as the source has them."""
     cells = _open(source, options)

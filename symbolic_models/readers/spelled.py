@@ -14,7 +14,7 @@ from symbolic_models.base.bits import Mask
 from symbolic_models.base.columns import Column, Kind
 from symbolic_models.base.errors import InputError
 from symbolic_models.base.wording import listed
-from symbolic_models.readers.cells import MARKERS, PADDING, WEAK_MARKERS, Cells, quoted
+from symbolic_models.readers.cells import MARKERS, PADDING, UNKNOWN_WORDS, WEAK_MARKERS, Cells, quoted
 from symbolic_models.readers.dates import DATE_LIKE, date_column, parse_dates
 from symbolic_models.readers.numbers import Parsed, number_column, parse_numbers, some
 from symbolic_models.readers.options import ReadOptions
@@ -43,6 +43,14 @@ class Reading:
     def markers(self) -> list[str]:
         return ["", *(MARKERS if self.options.missing is None else self.options.missing)]
 
+    def convention(self, kind: Kind) -> str | None:
+        """How the table writes its numbers or its dates, where that was given or shown."""
+        if kind not in (Kind.INTEGER, Kind.REAL, Kind.DATE):
+            return None
+        option = "dates" if kind is Kind.DATE else "decimal"
+        shown = self.shown[option]
+        return getattr(self.options, option) or (min(shown) if len(shown) == 1 else None)
+
 
 @dataclass(frozen=True, eq=False)
 class Doubt:
@@ -53,8 +61,12 @@ class Doubt:
     usual: str | None
     error: InputError
 
-    def settle(self, reading: Reading) -> Column:
-        shown = reading.shown[self.option] or ({self.usual} if self.usual else set())
+    def settle(self, reading: Reading, like: Column | None) -> Column:
+        """By the other columns; or else by custom and by the earlier table, unless those two disagree."""
+        earlier = like.convention if like else None
+        if earlier == "." and reading.cells.separator == ";":
+            earlier = None  # the program that put in the semicolons may have changed the decimal mark too
+        shown = reading.shown[self.option] or {each for each in (self.usual, earlier) if each}
         if len(shown) != 1:
             raise self.error
         return self.build(*shown)
@@ -67,12 +79,15 @@ class Spelled:
         self.name, self.reading, self.like = name, reading, like.kind if like else None
         found = series.dtype.categories.to_series().extend_constant("", 1)  # type: ignore[attr-defined]
         self.bare = found.str.strip_chars(PADDING).str.replace_all("[\u00a0\u202f]", " ")
+        if reading.cells.all_text:  # an export writes ="007" so that a spreadsheet keeps the zeros
+            self.bare = self.bare.str.replace(r'^="([^"]*)"$', "${1}")
         # The text of a frame is exact, and stays so unless it has to match what was read from a file.
         trim = reading.cells.all_text or (like and all(label == label.strip() for label in like.labels))
         tidy = (self.bare if trim else found).str.normalize("NFC")
         if not series.has_nulls():
             tidy = tidy.head(-1)
         rank = tidy.rank("dense").to_numpy() - 1
+        self.raw, self.raw_codes = found.head(len(rank)), rank
         one_of_each = np.zeros(int(rank.max()) + 1 if len(rank) else 0, np.intp)
         one_of_each[rank] = np.arange(len(rank))
         self.labels, self.bare = tidy.gather(one_of_each), self.bare.gather(one_of_each)
@@ -85,12 +100,22 @@ class Spelled:
     def column(self) -> Column | Doubt:
         if self.like is Kind.TEXT or (self.absent.all() and not self.like):
             return self._text()
-        found: Column | Doubt | None = self._boolean() if self.like in (None, Kind.BOOLEAN) else None
-        if found is None and self.like is not Kind.DATE:
-            found = self._numbers()
+        found = self._boolean() if self.like in (None, Kind.BOOLEAN) else None
+        measured = self._measured() if found is None else found
+        return self._text() if measured is None else measured
+
+    def _measured(self) -> Column | Doubt | None:
+        unknown = self.bare.str.to_lowercase().is_in(UNKNOWN_WORDS).to_numpy() & ~self.absent
+        unknown &= self.reading.options.missing is None
+        self.absent = self.absent | unknown
+        if self.absent.all() and not self.like:
+            return None
+        found = None if self.like is Kind.DATE else self._numbers()
         if found is None and self.like in (None, Kind.DATE):
             found = self._dates()
-        return self._text() if found is None else found
+        if found is not None and unknown.any():
+            self._say(f"has {listed(list(map(quoted, self.bare.filter(unknown))), most=3)}, read as missing")
+        return found
 
     def _rows(self, spellings: Mask) -> Mask | None:
         return some(spellings[self.codes]) if spellings.any() else None
@@ -125,7 +150,9 @@ class Spelled:
         pair = next(pair for pair in _PAIRS if words[0].lower() in pair)
         styled = str.upper if words[0].isupper() else str.title if words[0].istitle() else str.lower
         labels = tuple(commonest.get(truth, styled(pair[truth])) for truth in (0, 1))
-        return Column(self.name, Kind.BOOLEAN, values[self.codes], self._rows(self.absent), labels)
+        raw = zip(self.raw, self.raw_codes, strict=True)
+        spellings = sorted((word, bool(values[at])) for word, at in raw if not self.absent[at] and word not in labels)
+        return Column(self.name, Kind.BOOLEAN, values[self.codes], self._rows(self.absent), labels, tuple(spellings))
 
     def _mostly(self, spellings: Mask) -> bool:
         """Whether these spellings fill at least half of the cells that are not missing."""

@@ -2,6 +2,7 @@
 
 import functools
 import gzip
+import json
 import math
 import os
 import re
@@ -18,8 +19,6 @@ from symbolic_models.base.files import PathLike
 from symbolic_models.base.progress import note
 
 STANDARD_INPUT = "-"
-# With more candidates, Western European text is taken for one of its neighbours.
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 
 
 def display_name(path: PathLike) -> str:
@@ -63,7 +62,8 @@ def _drained(pipe: Path | TextIO) -> bytes:
 
 def decode(data: bytes, name: str, encoding: str | None = None) -> str:
     """Text with composed accents, "\\n" at each line's end and no byte-order mark."""
-    candidates = [encoding] if encoding else _ENCODINGS
+    # With more candidates, Western European text is taken for one of its neighbours.
+    candidates = [encoding] if encoding else [json.detect_encoding(data).removesuffix("-sig"), "cp1252"]
     matches = charset_normalizer.from_bytes(
         data, cp_isolation=candidates, threshold=math.inf, preemptive_behaviour=False
     )

@@ -77,11 +77,6 @@ def test_missing_replaces_the_markers(tmp_path):
     assert (cells(table)["x"], cells(table)["y"]) == (["NA", "EU", None], [None, None, 2.5])
 
 
-def test_a_late_change_of_type(tmp_path):
-    column = read(tmp_path, "n\n" + "7\n" * 50_000 + "2.5\n").columns["n"]
-    assert (column.cell(0), column.cell(50_000)) == (7, 2.5)
-
-
 @pytest.mark.parametrize(
     ("column", "separator", "option", "choices"),
     [

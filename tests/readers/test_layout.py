@@ -26,6 +26,8 @@ SAME = {
     "byte-order mark": CLEAN.encode("utf-8-sig"),
     "windows-1252": CLEAN.encode("cp1252"),
     "utf-16": CLEAN.replace("\n", "\r\n").encode("utf-16"),
+    "utf-16 with no mark": CLEAN.encode("utf-16-le"),
+    "big-endian utf-16 with no mark": CLEAN.encode("utf-16-be"),
     "old mac": CLEAN.replace("\n", "\r"),
     "doubled carriage returns": CLEAN.replace("\n", "\r\r\n"),
     "decomposed": unicodedata.normalize("NFD", CLEAN),
