@@ -142,6 +142,8 @@ class Notation:
                 ]
                 return Printed(" ".join([below[0].sides[0], *links]), Level.COMPARISON)
             case n.Junction():
+                if self.sets:  # to a mathematician, ∩ and ∪ bind more tightly than a comparison does
+                    below = [Printed(self.enclose([p])) if p.level == Level.COMPARISON else p for p in below]
                 return Printed(self.infix(node.word, below, Level.NEGATION), Level.JUNCTION)
             case n.Implies() | n.Iff():
                 word = "iff" if isinstance(node, n.Iff) else "implies"
@@ -202,7 +204,7 @@ class Notation:
             case n.Step(source, target):
                 return self._call("step", [Printed(self.name(source)), Printed(self.name(target)), *below])
             case n.Tuple():
-                return Printed(self.enclose(below if len(below) > 1 else [Printed(below[0].text + ",")]))
+                return Printed(self.enclose([Printed(below[0].text + ",")] if len(below) == 1 else below))
             case n.Listing():
                 return Printed(self.enclose(below, "{}"))
             case n.Range():

@@ -31,6 +31,8 @@ def test_text_is_printed_as_a_person_writes_it(text):
 
 def test_set_notation():
     assert to_text(parse_formula("not (a or b) and not c and not x > 1"), sets=True) == "(a ∪ b)ᶜ ∩ cᶜ ∩ (x > 1)ᶜ"
+    assert to_text(parse_formula("n % 6 == 0 or 1 < x < 3"), sets=True) == "(n % 6 == 0) ∪ (1 < x < 3)"
+    assert to_text(n.Tuple(())) == "()"
 
 
 def test_names_and_values():
