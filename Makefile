@@ -8,17 +8,15 @@ PENGUINS := build/penguins.csv
 
 .PHONY: demo test lint install
 
-# The first search compiles its kernels, which on a slow machine outlasts the usual time limit.
 demo: $(PENGUINS)
-	$(BIN)/symbolic-models explain 'species == "Chinstrap"' $(PENGUINS) --max-size 3 \
-		--time-limit 300 --graph build/chinstrap.svg
+	$(BIN)/symbolic-models explain 'species == "Chinstrap"' $(PENGUINS) --max-size 3 --graph build/chinstrap.svg
 	@echo
 	@echo "The graph is in build/chinstrap.svg."
 	@echo "Data: Palmer Station LTER and K. Gorman, packaged by A. Horst, A. Hill and K. Gorman (CC0)."
 
 # The first command compiles the kernels, so that the two workers do not both have to.
 test: $(PENGUINS)
-	$(BIN)/symbolic-models explain 'species == "Adelie"' $(PENGUINS) --max-size 3 --time-limit 300 >/dev/null
+	$(BIN)/symbolic-models explain 'species == "Adelie"' $(PENGUINS) --max-size 3 >/dev/null
 	$(BIN)/pytest -n 2
 
 lint: $(INSTALLED)

@@ -26,7 +26,6 @@ LAW_CATEGORIES = 50  # values of a text column that a law uses
 SQL_TERMS = 500_000  # terms of a formula that is exported, once its definitions and quantifiers are written out
 SQL_LENGTH = 10_000_000  # characters of an exported condition
 MISTAKES = 100  # reported for one rule file, after which the rest is not read
-MISTAKES = 100  # that are reported for one rule file before checking stops
 PYRAMID_DEPTH = 8  # of a pyramid of archetypes, which has 2 ** depth leaves
 WARD_ROWS = 10_000  # in the sample on which categories are found
 CATEGORY_CLASSES = 100  # values of the label of `discover`

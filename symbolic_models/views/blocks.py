@@ -48,8 +48,8 @@ class Grids:
 Block = Heading | Paragraph | Table | Grids
 
 _FORMATTED_NUMBER = re.compile(r"([-+]?\d[\d,.]*(e[-+]?\d+)?[%×]?)?")
-# Control codes, line separators, lone surrogates, and the marks that reverse the direction of text.
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+# Control codes, line separators, the marks that reverse the direction of text, and what XML cannot hold.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
 def _looks_numeric(cell: object) -> bool:

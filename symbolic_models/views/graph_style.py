@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from symbolic_models.base import limits
 from symbolic_models.base.wording import counted
+from symbolic_models.views.blocks import printable
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -21,8 +22,6 @@ MOST_LINES = 6
 WIDEST_ROW = 7  # boxes side by side; a wider graph is drawn from left to right
 INK, FAINT_INK, EDGE = "#1b2733", "#55626f", "#8593a0"
 
-# Control characters, and what XML cannot hold.
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _BEFORE_CONNECTIVE = re.compile(r" (?=(?:and|or|xor|implies|iff|for|[∩∪⊕→↔≡⊆≈]) )")
 
 
@@ -58,7 +57,7 @@ class Box:
 
 def visible(text: object) -> str:
     """The text with its control characters written as escapes."""
-    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], str(text))
+    return printable(str(text))
 
 
 def wrapped(text: object, width: int = LINE_WIDTH) -> list[str]:

@@ -7,11 +7,11 @@ import sys
 import pytest
 
 import symbolic_models as sm
+from symbolic_models import VERBS
 from symbolic_models.api.options import Options
 from symbolic_models.cli import terminal
 from symbolic_models.cli.main import commands
 
-VERBS = [verb for verb in sm.VERBS if commands.get_command(None, verb)]
 COMMAND = [sys.executable, "-m", "symbolic_models"]
 
 
