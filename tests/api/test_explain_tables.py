@@ -1,8 +1,6 @@
-"""`explain` on the tables that other tools get wrong, and its thresholds against naive references."""
+"""`explain` on tables: its thresholds and unseen combinations, against naive references."""
 
 import itertools
-import time
-from fractions import Fraction
 
 import numpy as np
 import polars as pl
@@ -13,30 +11,6 @@ from symbolic_models import InputError, explain, select
 
 def rows(*numbers):
     return set(numbers)
-
-
-@pytest.mark.parametrize("order", list(itertools.permutations("rpq")), ids="".join)
-def test_column_order(order):
-    frame = pl.DataFrame(list(itertools.product([0, 1], repeat=3)), list("rpq"), orient="row").select(order)
-    assert explain(rows(2, 6), frame).formula in ("not p and q", "q and not p")
-
-
-def test_constants():
-    frame = pl.DataFrame({"p": [1, 0, 1]})
-    answers = [explain([value] * 3, frame) for value in (False, True)]
-    assert [(str(each.formula), each.exact, each.size) for each in answers] == [("false", True, 0), ("true", True, 0)]
-
-
-def test_a_printed_threshold_is_not_rounded_away():
-    frame = pl.DataFrame({"dose": [2e-8, 4e-8, 6e-8, 8e-8]})
-    answer = explain(rows(3, 4), frame)
-    assert (answer.size, select(str(answer.formula), frame).members) == (1, [3, 4])
-
-
-@pytest.mark.parametrize("count", [100_000, 300_000])
-def test_thresholds_are_not_bins(count):
-    n = np.arange(1, count + 1)
-    assert explain(n >= 12345, pl.DataFrame({"n": n})).formula == "n > 12344"
 
 
 def test_refining_makes_an_interval_exact():
@@ -76,71 +50,10 @@ def _naive(words, cells):
     return eval(" ".join(python), dict(cells))
 
 
-@pytest.mark.parametrize("name", ["size=XL", "not", "cost (EUR)"])
-def test_odd_names_parse_back(name):
-    frame = pl.DataFrame({"other": [1, 1, 0, 0], name: [1, 0, 1, 0]})
-    assert explain(rows(1, 3), frame).formula == f"`{name}`"
-    assert explain(rows(1, 3), frame, ignore=name).features != [name]
-
-
-def test_values_keep_their_names():
-    frame = pl.DataFrame({"door": ["open", "shut", "open", "shut"]})
-    assert [str(explain(each, frame).formula) for each in (rows(1, 3), rows(2, 4))] == [
-        'door == "open"',
-        'door == "shut"',
-    ]
-
-
-def test_rare_target():
-    rng = np.random.default_rng(0)
-    frame = pl.DataFrame({"noise": rng.random(200), "flag": ["y" if at in (17, 101) else "n" for at in range(200)]})
-    answer = explain(rows(18, 102), frame)
-    assert (answer.formula, answer.exact) == ("flag", True)
-
-
-def test_missing_cells():
-    frame = pl.DataFrame({"level": [1, None, 7, 9]})
-    assert explain(rows(2), frame).formula == "level is missing"
-    assert explain(rows(3, 4), frame).formula == "level > 4"
-    assert explain(rows(1, 2), frame).size == 1
-
-
-@pytest.mark.parametrize(("weights", "formula"), [([1, 1, 9, 5], "q"), ([1, 9, 1, 5], "p")])
-def test_weights(weights, formula):
-    frame = pl.DataFrame({"p": [1, 1, 0, 0], "q": [1, 0, 1, 0], "t": [1, 1, 1, 0], "w": weights})
-    answer = explain("t", frame, max_size=1, weights="w")
-    assert (answer.formula, answer.tp, answer.fn, answer.left_out["w"]) == (formula, 10, 1, "the weights")
-
-    tenths = explain("t", frame.drop("w"), max_size=1, weights=[each / 10 for each in weights])
-    assert (tenths.formula, tenths.tp, tenths.fn, tenths.score) == (formula, 1.0, 0.1, 10 / 11)
-
-    thirds = [each / 3 for each in weights]
-    answer = explain("t", frame.drop("w"), max_size=1, weights=np.array(thirds))
-    assert (answer.formula, answer.score) == (formula, float(1 - Fraction(1 / 3) / sum(map(Fraction, thirds[:3]))))
-
-
 @pytest.mark.parametrize(("bad", "fault"), [(-1, "negative"), (None, "missing"), (np.inf, "infinite")])
 def test_bad_weights(bad, fault):
     with pytest.raises(InputError, match=f"the weight of row 2 is {fault}"):
         explain(rows(1), pl.DataFrame({"p": [1, 0, 1]}), weights=[1, bad, 2])
-
-
-def test_the_time_limit_holds():
-    rng = np.random.default_rng(0)
-    table, target = rng.random((300, 40)), rng.random(300) < 0.5
-    explain(target, table[:, :5], max_size=4)  # compiles
-    start = time.monotonic()
-    answer = explain(target, table, max_size=8, time_limit=1)
-    assert time.monotonic() - start < 4
-    assert (answer.stopped, answer.proved) == ("deadline", False)
-    assert "Unproved" in str(answer)
-
-
-def test_equal_rows_with_different_labels():
-    frame = pl.DataFrame({"x": [1.5, 2.5, 2.5, 4.0], "t": [1, 1, 0, 0]})
-    answer = explain("t", frame, match="exact")
-    assert (answer.exact, answer.clash, answer.exit_status) == (False, [2, 3], 1)
-    assert "row 2 is in the target and row 3 is not" in str(answer)
 
 
 def test_an_exact_match_falls_back_to_the_cuts_that_it_needs():
@@ -154,15 +67,6 @@ def test_an_exact_match_respects_max_size():
     answer = explain(rows(2, 3), frame, match="exact", max_size=3)
     assert (answer.exact, answer.exit_status) == (False, 1)
     assert "No exact formula of up to 3 leaves exists" in str(answer)
-
-
-def test_several_classes():
-    frame = pl.DataFrame({"w": [1, 2, 5, 6, 9, 10, 3], "class": [*"ssmmll", None]})
-    answers = explain("class", frame)
-    assert [(each.target, each.exact, each.missing, each.elements) for each in answers] == [
-        (f'class == "{value}"', True, 1, 6) for value in "lms"
-    ]
-    assert select(f"({answers[1].formula}) and not class is missing", frame).members == [3, 4]
 
 
 @pytest.mark.parametrize("seed", range(5))

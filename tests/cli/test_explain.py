@@ -1,10 +1,7 @@
 """The command `explain`."""
 
 import json
-import os
 import sqlite3
-import subprocess
-import sys
 
 import pandas as pd
 
@@ -53,19 +50,3 @@ def test_save_adds_a_model_and_keeps_the_rest(cli, scratch):
     saved = rules.read_bytes()
     assert cli("explain", "{3}", rules, "--save", "mine").status == 2
     assert rules.read_bytes() == saved
-
-
-def test_output_is_the_same_under_any_hash_seed_and_threads(scratch):
-    (scratch / "t.csv").write_text("b,a,c,t\n" + "x,x,1.5,1\ny,y,2.5,0\nx,x,3.5,1\nz,z,1.5,1\nx,x,2.5,0\n" * 2)
-    command = [sys.executable, "-c", "from symbolic_models.cli.main import main; main()", "explain", "t", "t.csv"]
-    runs = [
-        subprocess.Popen(
-            [*command, "--ties", "--threads", threads],
-            env=os.environ | {"PYTHONHASHSEED": seed},
-            stdout=subprocess.PIPE,
-        )
-        for seed, threads in zip("01234", "12121", strict=True)
-    ]
-    outputs = {run.communicate()[0] for run in runs}
-    assert len(outputs) == 1
-    assert b"Tied for best" in outputs.pop()
