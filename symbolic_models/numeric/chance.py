@@ -60,6 +60,9 @@ class Odds:
 
     def of(self, counts: Counts) -> float:
         """A bound on the chance that some formula of this size fits a random target so well (Bonferroni)."""
+        return math.exp(self.log_of(counts))
+
+    def log_of(self, counts: Counts) -> float:
         if not counts.size:
-            return 1.0
-        return math.exp(min(0.0, self.log_tail(counts) + log_formulas(counts.size, self._trial.tried, self._trial.xor)))
+            return 0.0
+        return min(0.0, self.log_tail(counts) + log_formulas(counts.size, self._trial.tried, self._trial.xor))

@@ -13,6 +13,7 @@ from symbolic_models.numeric.chance import SIGNIFICANT, Odds
 
 FOLDS = 5
 FEWEST_ROWS = 20
+_FAINT = 0.15  # a score
 _ENOUGH_ROWS = 100_000  # more would take time and hardly move the scores,
 _ENOUGH_RARE = 10_000  # provided that so many are on the rarer side
 _ROWS_SEARCHED = 40_000  # over all the folds
@@ -61,6 +62,11 @@ def validate(trial: Trial, odds: Odds) -> Validation:
 def chosen_size(trial: Trial, validation: Validation, odds: Odds) -> int:
     """Among eight sizes, one often passes the constant by luck. So the evidence must also rule out chance."""
     size = validation.size([step.size for step in trial.frontier])
+    if validation.counts[size].score < _FAINT:
+        # A few lucky hits move so low a score, and all folds share the luck. Each leaf must add to the evidence.
+        firmest = min((step for step in trial.frontier if step.size <= size), key=odds.log_of)
+        beats_constant = validation.counts[firmest.size].score > validation.counts[0].score
+        return firmest.size if beats_constant and odds.of(firmest) <= SIGNIFICANT else 0
     chance = min(odds.of(step) for step in trial.frontier if step.size <= size)
     return size if min(chance, held_out_chance(validation)) <= SIGNIFICANT else 0
 
