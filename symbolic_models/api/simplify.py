@@ -79,12 +79,12 @@ def simplify(
     Without a source the names are free variables. With one, the answer has the same extension, and may use other
     models. `xor` is allowed on request, and where the input has `xor` or `iff`. `form` asks for a DNF or a CNF.
     """
-    text = _text(formula)
+    given = _converted(formula)
     if source is None:
-        question, node = _without_source(text, options)
+        question, node = _without_source(given, options)
     else:
         question = ask(source, options)
-        node = question.parse(text)
+        node = question.parse(given if isinstance(given, str) else to_text(given))
     found = simplifying.simplify(question.kb, node, xor, form)
     with simplifying.time_to_finish():
         answer = question.formula(found.formula)
@@ -104,29 +104,36 @@ def simplify(
         )
 
 
-def _text(formula: object) -> str:
+def _converted(formula: object) -> Node | str:
     """A library is told by its classes, so that neither is imported for a formula that is text."""
     libraries = {each.__module__.partition(".")[0] for each in type(formula).__mro__}
     if "sympy" in libraries:
         from symbolic_models.formula.sympy_form import from_sympy
 
-        return to_text(from_sympy(formula))
+        return from_sympy(formula)
     if "pyeda" in libraries:
         from symbolic_models.formula.pyeda_form import from_pyeda
 
-        return to_text(from_pyeda(formula))
+        return from_pyeda(formula)
     return text_of(formula)
 
 
-def _without_source(text: str, options: Options) -> tuple[Question, Node]:
+def _without_source(given: Node | str, options: Options) -> tuple[Question, Node]:
     open_source(None, {**options, "engine": None}, ["true"])  # refuses the options that only a source takes
     where = options.get("where")
-    nodes = [with_shared_names(parse_formula(each)) for each in ([text] if where is None else [text, text_of(where)])]
+    nodes = [_node(each) for each in ([given] if where is None else [given, text_of(where)])]
     compares = any(_compares_a_name(part) for node in nodes for part in leaves(node))
     kb = (of_comparisons if compares else of_variables)(nodes, options.get("engine"))
     if where is not None:
         kb = kb.where(kb.check(nodes[1]))
     return Question(kb, None, options), kb.check(nodes[0])
+
+
+def _node(given: Node | str) -> Node:
+    """A converted formula of names alone needs no parsing. Any other goes through text, which locates its faults."""
+    if isinstance(given, Node) and all(isinstance(leaf, Name) for leaf in leaves(given)):
+        return given
+    return with_shared_names(parse_formula(given if isinstance(given, str) else to_text(given)))
 
 
 def _compares_a_name(leaf: Node) -> bool:

@@ -1,5 +1,7 @@
 """Sets of rows as 64-bit words. Row i is bit i % 64 of word i // 64, and spare bits are zero."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -34,3 +36,11 @@ def all_rows(rows: int) -> Words:
 
 def count(words: Words) -> int:
     return int(np.bitwise_count(words).sum(dtype=np.int64))
+
+
+def members(bits: int) -> Iterator[int]:
+    """The places of the ones in a set that is held as a number, ascending."""
+    while bits:
+        lowest = bits & -bits
+        yield lowest.bit_length() - 1
+        bits ^= lowest

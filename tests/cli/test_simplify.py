@@ -1,12 +1,15 @@
 """`simplify` as users call it."""
 
 import json
+import threading
 from pathlib import Path
 
 import polars as pl
 import pytest
 
 import symbolic_models as sm
+from symbolic_models.base.deadline import Deadline, under
+from symbolic_models.reasoning.simplify.set_cover import minimum_cover
 
 SIXTY = " or ".join(f"x{i}" for i in range(60))
 
@@ -108,3 +111,20 @@ def test_json_formats_and_the_graph(cli, scratch):
 def test_run_answers_a_simplify_query():
     (found,) = sm.run("universe n in 1..9\nsimplify n > 3 and n > 5")
     assert found.formula == "n > 5"
+
+
+def test_an_interrupt_does_not_wait_for_the_integer_solver(monkeypatch):
+    deadline, released, ended = Deadline(), threading.Event(), []
+
+    def stuck(*_, **__):
+        deadline.interrupt()
+        ended.append(released.wait(20))
+
+    monkeypatch.setattr("scipy.optimize.milp", stuck)
+    ring = [1 << at | 1 << (at + 1) % 201 for at in range(201)]
+    with under(deadline):
+        chosen, proved = minimum_cover(ring, [1] * len(ring))
+    assert not ended
+    released.set()
+    assert not proved
+    assert {row for at in chosen for row in (at, (at + 1) % 201)} == set(range(201))

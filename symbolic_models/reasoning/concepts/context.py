@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from symbolic_models.base import limits
-from symbolic_models.base.bits import Words, all_rows
+from symbolic_models.base.bits import Words, all_rows, members
 from symbolic_models.base.columns import Kind
 from symbolic_models.base.errors import LimitError
 from symbolic_models.formula.folding import against_constant, fold_conditions
@@ -17,7 +17,7 @@ from symbolic_models.knowledge.conditions.gather import gather
 from symbolic_models.knowledge.conditions.vocabulary import Conditions, allocate
 from symbolic_models.knowledge.ground import listed_universe
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
-from symbolic_models.reasoning.concepts.incidence import Incidence, incidence_of, members
+from symbolic_models.reasoning.concepts.incidence import Incidence, incidence_of
 from symbolic_models.reasoning.concepts.scaling import Place, background, ordered_conditions
 from symbolic_models.search.problem import Matrix
 

@@ -4,14 +4,13 @@ An extent is held sparsely, as its words that are not zero with their positions.
 ones share words, which leaves the extent of a typical concept only a few.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from symbolic_models.base.bits import Words, all_rows, pack, word_count
+from symbolic_models.base.bits import Words, all_rows, members, pack, word_count
 from symbolic_models.base.kernels import inlined, lean_kernel, lowest_bit, popcount
 from symbolic_models.search.distinct import distinct_rows
 from symbolic_models.search.problem import Matrix
@@ -101,13 +100,6 @@ def incidence_of(matrix: Matrix) -> tuple[Incidence, list[int]]:
     rows = rows[sequence]
     planes = pack(np.array(bits)[:, sequence])
     return Incidence(rows, _transposed(rows, count), planes, int(weights.sum())), order.tolist()
-
-
-def members(attributes: int) -> Iterator[int]:
-    while attributes:
-        lowest = attributes & -attributes
-        yield lowest.bit_length() - 1
-        attributes ^= lowest
 
 
 def as_integers(lines: Words) -> list[int]:

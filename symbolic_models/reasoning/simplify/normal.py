@@ -42,13 +42,11 @@ def conditions_in(leaf: Node) -> list[Node]:
 def over_slots(formula: Node) -> tuple[Node, list[Node]]:
     """The same connectives over slots, and the condition of each slot."""
     slots: dict[Node, Node] = {}
-    replacements = {
-        leaf: join(Or, [slots.setdefault(each, Slot(len(slots))) for each in conditions_in(leaf)])
-        for leaf in leaves(formula)
-    }
 
     def combine(node: Node, below: list[Node]) -> Node:
-        return node.with_children(below) if below else replacements.get(node, node)
+        if below or isinstance(node, Literal):
+            return node.with_children(below) if below else node
+        return join(Or, [slots.setdefault(each, Slot(len(slots))) for each in conditions_in(node)])
 
     return fold(formula, combine, operands), list(slots)
 

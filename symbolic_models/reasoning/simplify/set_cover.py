@@ -1,14 +1,16 @@
 """The fewest sets that cover some rows, and of those the lightest. A set of rows is the bits of a number."""
 
 import heapq
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
-from functools import reduce
+from functools import partial, reduce
 from operator import and_, or_
 from typing import Any
 
 import numpy as np
 
+from symbolic_models.base.bits import members
 from symbolic_models.base.deadline import check_deadline, current_deadline
 
 _BRANCHES = 200  # of our own search, which spares small problems the import of a solver
@@ -16,6 +18,7 @@ _FEW_SETS = 100
 _SOLVER_NODES = 500
 _SOLVER_ENTRIES = 60_000  # beyond this its first node alone takes too long
 _SOLVER_SHARE = 0.4  # of the time that is left, for each of its two runs
+_POLL_SECONDS = 0.05
 
 _Sets = dict[int, int]  # the rows of each set that is still in play
 
@@ -36,18 +39,11 @@ def minimum_cover(sets: Sequence[int], weights: Sequence[int]) -> tuple[list[int
     return chosen + best, proved
 
 
-def _members(bits: int) -> Iterator[int]:
-    while bits:
-        lowest = bits & -bits
-        yield lowest.bit_length() - 1
-        bits ^= lowest
-
-
 def _holders(sets: _Sets) -> dict[int, int]:
     """For each row, the sets that hold it."""
     holders: dict[int, int] = {}
     for place, rows in sets.items():
-        for row in _members(rows):
+        for row in members(rows):
             holders[row] = holders.get(row, 0) | 1 << place
     return holders
 
@@ -72,14 +68,14 @@ def _reduced(sets: _Sets, weights: Sequence[int]) -> tuple[list[int], _Sets]:
         # A set can go if another that is no heavier holds all its rows.
         sets, holders = dict(sets), _holders(sets)
         for place in sorted(before, reverse=True):
-            rivals = reduce(and_, (holders[row] for row in _members(sets[place])))
-            if any(other != place and other in sets and weights[other] <= weights[place] for other in _members(rivals)):
+            rivals = reduce(and_, (holders[row] for row in members(sets[place])))
+            if any(other != place and other in sets and weights[other] <= weights[place] for other in members(rivals)):
                 del sets[place]
         # A row can go if every set that holds some other row holds it too.
         implied = 0
         for row, own in _holders(sets).items():
             if not implied >> row & 1:
-                implied |= reduce(and_, (sets[place] for place in _members(own))) & ~(1 << row)
+                implied |= reduce(and_, (sets[place] for place in members(own))) & ~(1 << row)
         sets = _without(sets, implied)
     return chosen, sets
 
@@ -93,7 +89,7 @@ def _least_cost(holders: dict[int, int], weights: Sequence[int]) -> tuple[int, i
     used = count = weight = 0
     for own in sorted(holders.values(), key=int.bit_count):
         if not own & used:
-            used, count, weight = used | own, count + 1, weight + min(weights[place] for place in _members(own))
+            used, count, weight = used | own, count + 1, weight + min(weights[place] for place in members(own))
     return count, weight
 
 
@@ -106,7 +102,7 @@ def _branched(
     least = count + more, weight + heavier
     if not sets:
         return taken if least < _cost(best, weights) else best
-    for place in _members(min(holders.values(), key=int.bit_count)):
+    for place in members(min(holders.values(), key=int.bit_count)):
         if least >= _cost(best, weights):
             break
         allowance[0] -= 1
@@ -149,7 +145,7 @@ def _solved(sets: _Sets, weights: Sequence[int]) -> tuple[list[int], bool]:
     from scipy.sparse import csr_array
 
     places = list(sets)
-    rows, columns = np.array([(row, at) for at, place in enumerate(places) for row in _members(sets[place])]).T
+    rows, columns = np.array([(row, at) for at, place in enumerate(places) for row in members(sets[place])]).T
     rows = np.unique(rows, return_inverse=True)[1]
     ones, own = np.ones(len(places)), np.array([weights[place] for place in places], float)
     constraints: list[Any] = [LinearConstraint(csr_array((np.ones(len(rows)), (rows, columns))), lb=1)]
@@ -159,10 +155,23 @@ def _solved(sets: _Sets, weights: Sequence[int]) -> tuple[list[int], bool]:
             return best, False
         seconds = _SOLVER_SHARE * current_deadline().remaining
         options = {"time_limit": seconds, "node_limit": _SOLVER_NODES, "mip_rel_gap": 0}
-        result = milp(objective, constraints=constraints, integrality=ones, bounds=(0, 1), options=options)
+        run = partial(milp, objective, constraints=constraints, integrality=ones, bounds=(0, 1), options=options)
+        if (result := _unless_late(run)) is None:
+            return best, False
         if result.x is not None:
             found = [places[at] for at in np.flatnonzero(result.x > 0.5)]
             best = min(best, found, key=lambda cover: _cost(cover, weights))
         proved = result.status == 0
         constraints.append(LinearConstraint(ones, len(best), len(best)))
     return best, proved
+
+
+def _unless_late(run: Callable[[], Any]) -> Any:
+    """The solver is deaf to Ctrl-C, so it gets a thread. One that is given up ends at the solver's own limits."""
+    pool = ThreadPoolExecutor(1)
+    outcome = pool.submit(run)
+    pool.shutdown(wait=False)
+    while not wait([outcome], _POLL_SECONDS).done:
+        if current_deadline().expired:
+            return None
+    return outcome.result()

@@ -14,6 +14,7 @@ from symbolic_models.knowledge.knowledge_base import KnowledgeBase
 from symbolic_models.reasoning.simplify.by_logic import Shortened, shortest_by_logic
 from symbolic_models.reasoning.simplify.circuit import are_equal
 from symbolic_models.reasoning.simplify.diagram import Diagram
+from symbolic_models.reasoning.simplify.guarded import shortest_guarded
 from symbolic_models.reasoning.simplify.in_universe import possible, pruner_in, shortest_in_universe
 from symbolic_models.reasoning.simplify.normal import in_order, normal, over_slots, shortest_of
 from symbolic_models.reasoning.simplify.offered import can_evaluate, offered, opposite_comparison
@@ -91,13 +92,18 @@ class _Task:
                 conditions = [*self.own, *offered(kb, self.own)]
                 found = shortest_in_universe(kb, start, kb.extension(best), conditions, len(self.own), xor)
             else:
-                return Simplified(best, size(best), False, 0, len(conditions), xor, False)
+                return self._guarded(xor)
         with suppress(Undecided), time_to_finish():
             if size(found.formula) < size(best):
                 best = self._checked(self._tidied(self._written(in_order(found.formula), conditions)))
             else:
                 best = self._checked(self._tidied(best))
         return Simplified(best, size(best), found.least >= size(best), found.least, len(conditions), xor, self.free)
+
+    def _guarded(self, xor: bool) -> Simplified:
+        conditions = [*self.own, *offered(self.kb, self.own)]
+        best, least = shortest_guarded(self.kb, self.formula, conditions, xor)
+        return Simplified(best, size(best), least >= size(best), least, len(conditions), xor, False)
 
     def in_form(self, form: str) -> Simplified:
         kb = self.kb
