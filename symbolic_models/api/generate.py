@@ -7,12 +7,12 @@ from typing import Unpack
 
 import polars as pl
 
+from symbolic_models.api.bounds import support_of
 from symbolic_models.api.formula import Formula
 from symbolic_models.api.options import Options, Source
 from symbolic_models.api.question import ask
 from symbolic_models.api.record import Record
 from symbolic_models.api.result import Result
-from symbolic_models.api.theorems import support_of
 from symbolic_models.api.verb import check_count, verb
 from symbolic_models.base.deadline import Deadline, current_deadline, under
 from symbolic_models.base.errors import InputError

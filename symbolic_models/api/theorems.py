@@ -3,27 +3,23 @@
 from __future__ import annotations
 
 import math
-import re
 from collections.abc import Iterable, Mapping
-from fractions import Fraction
 from functools import cached_property
-from pathlib import Path
-from typing import TYPE_CHECKING, Literal, Unpack
+from typing import TYPE_CHECKING, Unpack
 
 import polars as pl
 
+from symbolic_models.api.bounds import Limit, limit_of, support_of
 from symbolic_models.api.formula import Formula
 from symbolic_models.api.options import Options, Source
 from symbolic_models.api.question import Question, ask
 from symbolic_models.api.record import Record
 from symbolic_models.api.result import Result
+from symbolic_models.api.rule_output import check_rule_file, save_findings
 from symbolic_models.api.verb import check_count, verb
 from symbolic_models.base.deadline import Deadline, current_deadline, under
-from symbolic_models.base.errors import InputError
 from symbolic_models.base.files import PathLike
-from symbolic_models.base.progress import note
-from symbolic_models.base.wording import counted
-from symbolic_models.formula.nodes import Node
+from symbolic_models.formula.nodes import Iff, Implies, Node, Statement
 from symbolic_models.knowledge.conditions.choice import Names, choose
 from symbolic_models.language import declarations
 from symbolic_models.reasoning.concepts.context import CUTS, Context, context_of
@@ -35,12 +31,10 @@ from symbolic_models.views.frames import series_of
 if TYPE_CHECKING:
     import networkx as nx
 
-Limit = int | Literal["auto", "all"] | None
 
 _DEFAULT_LIMIT = 1_000
 _DEFAULT_WORK = 400_000_000  # about a second, and the same on every machine
 _LEAST_TIME_TO_SAVE = 10.0  # what was found by the deadline is still worth saving
-_DECIMAL = re.compile(r"(?P<number>\d*\.?\d+(e[-+]?\d{1,3})?) ?(?P<percent>%)?")
 _KEYS = ["premise", "conclusion", "support", "text", "kind", "statement"]
 
 
@@ -68,7 +62,7 @@ class Theorem(Record):
     @cached_property
     def statement(self) -> Formula:
         """The whole theorem, as `prove` takes it."""
-        return self._question.formula(self._implication.statement(self._context))
+        return _stated(self._question, self._implication.statement(self._context))
 
     @cached_property
     def text(self) -> str:
@@ -97,8 +91,10 @@ class Theorems(Result):
         return 3 if self._basis.stopped_by in ("time", "room") else 0
 
     def _blocks(self) -> Iterable[Block]:
-        kb, show = self._question.kb, self._question.show
-        return view.theorem_blocks(kb, self._context, self._basis, self._max_premise, self._shown, show)
+        def show(node: Node) -> str:
+            return str(_stated(self._question, node))
+
+        return view.theorem_blocks(self._question.kb, self._context, self._basis, self._max_premise, self._shown, show)
 
     def _formulas(self) -> Mapping[str, Node]:
         return {str(n): each.statement(self._context) for n, each in enumerate(self._basis.implications, 1)}
@@ -142,8 +138,7 @@ def theorems(
     check_count("cuts", cuts)
     if max_premise is not None:
         check_count("max_premise", max_premise)
-    if output is not None and Path(output).suffix.lower() != ".rules":
-        raise InputError(f"{output} is not a rule file", hint="its name must end in .rules")
+    check_rule_file(output)
     question = ask(source, options, output=output)
     kb = question.kb
     least = support_of(min_support, kb.scope.count)
@@ -168,34 +163,14 @@ def theorems(
     return result
 
 
-def limit_of(limit: Limit, default: int | None) -> int | None:
-    """The number that a `limit` stands for, or None for all."""
-    if limit is None or isinstance(limit, str):
-        if limit in (None, "all", "auto"):
-            return default if limit == "auto" else None
-        if str(limit).isdecimal():
-            return int(str(limit))
-    check_count("limit", limit)
-    return int(limit)
-
-
-def support_of(given: float | str | None, total: int) -> int:
-    """The least number of elements that a `min_support` stands for."""
-    text = "0" if given is None else str(given).strip()
-    if text.isdecimal():
-        return int(text)
-    if written := _DECIMAL.fullmatch(text):
-        number = Fraction(written["number"]) / (100 if written["percent"] else 1)
-        if number <= 1:
-            return math.ceil(number * total)
-        if number.denominator == 1 and not written["percent"]:
-            return int(number)
-    raise InputError(f"min_support must be a number of elements, or a share such as 0.05 or 5%, not {given!r}")
+def _stated(question: Question, node: Node) -> Formula:
+    """In set notation a theorem is an inclusion or an identity."""
+    if question.sets and isinstance(node, Implies | Iff):
+        node = Statement("⊆" if isinstance(node, Implies) else "≡", *node.children)
+    return question.formula(node)
 
 
 def _save(result: Theorems, path: PathLike) -> None:
-    from symbolic_models.knowledge.saving import save
-
     kb = result._question.kb
     stated = {each.statement for each in kb.theorems}
     new = [
@@ -203,5 +178,4 @@ def _save(result: Theorems, path: PathLike) -> None:
         for each in result.theorems
         if (statement := each._implication.statement(result._context)) not in stated
     ]
-    save(kb.with_declarations(new), path)
-    note(f"wrote {counted(len(new), 'theorem')} to {path}")
+    save_findings(kb, new, "theorem", path)

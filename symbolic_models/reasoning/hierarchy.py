@@ -13,6 +13,7 @@ from symbolic_models.formula.fold import walk
 from symbolic_models.formula.nodes import Call, Name, Node
 from symbolic_models.knowledge.conditions.choice import Choice, Names, choose
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
+from symbolic_models.knowledge.pairing import named_datasets
 from symbolic_models.reasoning.concepts.context import CUTS, check_width, context_of
 from symbolic_models.reasoning.concepts.incidence import as_integers
 from symbolic_models.reasoning.concepts.order import cover_edges
@@ -56,7 +57,7 @@ def inclusions(
 
 def _with_datasets(kb: KnowledgeBase, use: Names, ignore: Names) -> Choice:
     """The models and datasets. A table's own columns stand in where there are none."""
-    datasets = [name for name, each in kb.datasets.items() if not each.parameters and kb.meaning.is_sound(name)]
+    datasets = [each.name for each in named_datasets(kb)]
     choice = choose(kb, use, ignore)
     if use or not (kb.instances() or datasets):
         return choice

@@ -56,6 +56,8 @@ def _settings(graph: nx.Graph) -> str:
         direction = direction_of(graph)
         gaps = "nodesep=0.25, ranksep=0.42" if direction in ("TB", "BT") else "nodesep=0.14, ranksep=0.6"
         settings.append(f"layout=dot, rankdir={direction}, {gaps}")
+        if graph.graph.get("packed"):  # its unconnected parts stand side by side, and not in one long row
+            settings.append("pack=16")
         if crowded:
             settings.append("splines=line, nslimit=2, nslimit1=2, mclimit=0.2")
     elif crowded:

@@ -127,6 +127,7 @@ def hierarchy_graph(kb: KnowledgeBase, found: Inclusions, entries: Sequence[Entr
         )
     graph.add_edges_from((entries[lower].names[0], entries[upper].names[0]) for lower, upper in found.edges)
     graph.graph["direction"] = direction_for(graph)
+    graph.graph["packed"] = len(graph) > _CROWDED
     return graph
 
 

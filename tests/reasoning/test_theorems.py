@@ -9,9 +9,9 @@ import pytest
 
 import symbolic_models as sm
 from symbolic_models.base import limits
+from symbolic_models.base.bits import members
 from symbolic_models.knowledge.conditions.choice import choose
 from symbolic_models.reasoning.concepts.context import context_of
-from symbolic_models.reasoning.concepts.incidence import members
 from symbolic_models.reasoning.theorems.basis import canonical_basis
 from tests.reasoning.contexts import closure, follow, pseudo_intents, random_context, rules_of, subsets, support
 from tests.shared_data import shared
@@ -164,3 +164,10 @@ def test_a_table_has_the_basis_relative_to_its_background(seed):
         for each in subsets(count):
             assert len(each) > (longest or count) or follow(rules + known, each) == closure(masks, each)
         assert not any(rule[1] <= follow([r for r in rules if r != rule] + known, rule[0]) for rule in rules)
+
+
+def test_in_set_notation_a_theorem_is_an_inclusion():
+    family = {"a": {1}, "b": {1, 2}, "c": {3}}
+    first = sm.theorems(family, sets=True).theorems[0].statement
+    assert first == "a ⊆ b"
+    assert sm.prove(first, family).verdict == "proved"

@@ -1,0 +1,24 @@
+"""`--output FILE.rules`: a verb's findings, saved with their source for the other commands."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from symbolic_models.base.errors import InputError
+from symbolic_models.base.files import PathLike
+from symbolic_models.base.progress import note
+from symbolic_models.base.wording import counted
+from symbolic_models.knowledge.knowledge_base import KnowledgeBase
+from symbolic_models.language.declarations import Declaration
+
+
+def check_rule_file(output: PathLike | None) -> None:
+    """Refuse before the work what could not be saved after it."""
+    if output is not None and Path(output).suffix.lower() != ".rules":
+        raise InputError(f"{output} is not a rule file", hint="its name must end in .rules")
+
+
+def save_findings(kb: KnowledgeBase, found: Sequence[Declaration], noun: str, output: PathLike) -> None:
+    from symbolic_models.knowledge.saving import save
+
+    save(kb.with_declarations(found), output)
+    note(f"wrote {counted(len(found), noun)} to {output}")
