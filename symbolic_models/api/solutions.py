@@ -111,7 +111,9 @@ class Solved(Result):
 
     @property
     def exit_status(self) -> int:
-        return 0 if self.solutions else 1 if self.complete else 3
+        """Mining is never exhaustive, and no higher limit would change its answer, so finding no pair is a no."""
+        is_settled = self.complete or (self._request.redescribes and self.stopped != "deadline")
+        return 0 if self.solutions else 1 if is_settled else 3
 
     def _blocks(self) -> Iterator[Block]:
         return solution_blocks(self._question.kb, self._system, self._request, self._answer, self._question.show)

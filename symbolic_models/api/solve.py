@@ -1,19 +1,19 @@
 """`solve`: values for the unknowns of an equation."""
 
 from collections.abc import Iterable, Mapping
-from pathlib import Path
 from typing import Unpack
 
+from symbolic_models.api.bounds import Limit, limit_of
 from symbolic_models.api.formula import text_of
 from symbolic_models.api.options import Options, Source
 from symbolic_models.api.question import ask
+from symbolic_models.api.rule_output import check_rule_file, save_findings
 from symbolic_models.api.solutions import Solved, result_of
 from symbolic_models.api.verb import check_count, verb
 from symbolic_models.base.deadline import Deadline, under
-from symbolic_models.base.errors import InputError, LimitError
+from symbolic_models.base.errors import LimitError
 from symbolic_models.base.files import PathLike
 from symbolic_models.base.progress import note
-from symbolic_models.base.wording import counted
 from symbolic_models.formula.nodes import And, Node, join
 from symbolic_models.knowledge.conditions.choice import Names
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
@@ -23,13 +23,15 @@ from symbolic_models.reasoning.solve.equation import read_system, unknowns_in
 from symbolic_models.reasoning.solve.solving import solve_system
 from symbolic_models.search.problem import LONGEST
 
+_LISTED = 20
+
 
 @verb
 def solve(
     equation: str,
     source: Source,
     *,
-    limit: int | None = 20,
+    limit: Limit = _LISTED,
     max_size: int | None = None,
     xor: bool = False,
     use: Names = None,
@@ -44,25 +46,25 @@ def solve(
     One unknown set gets its two bounds and the shortest formulas between them. Several range over the named
     pairings, and an unknown parameter over its domain. With `~=`, the solutions are ranked by score.
 
-    limit: the most solutions to list, or None for all.
+    limit: the most solutions to list, or "all".
     max_size: let each unknown be a formula of up to so many leaves.
     xor: allow `xor` in those formulas.
     use, ignore: the only columns and models to use, and those to leave out.
     left, right: for `?a ~= ?b`, the columns and models of each side.
     output: a rule file to write, which has the solutions as models.
     """
-    for name, value in (("limit", limit), ("max-size", max_size)):
+    most = limit_of(limit, _LISTED)
+    for name, value in (("limit", most), ("max-size", max_size)):
         if value is not None:
             check_count(name, value, 1)
     if max_size is not None and max_size > LONGEST:
         raise LimitError(f"max-size {max_size} is past the limit of {LONGEST}")
-    if output is not None and Path(output).suffix.lower() != ".rules":
-        raise InputError(f"solutions are saved as a rule file, and {output} is none", hint="end its name in .rules")
+    check_rule_file(output)
     question = ask(source, options, output=output)
     system = read_system(question.kb, text_of(equation))
     for warning in dict.fromkeys(each for part in system.known for each in question.kb.unseen_values(part)):
         note(warning)
-    request = Request(limit, max_size, bool(xor), *map(_names, (use, ignore, left, right)))
+    request = Request(most, max_size, bool(xor), *map(_names, (use, ignore, left, right)))
     answer = solve_system(question.kb, system, request)
     with under(Deadline()):  # what was found in time is given however late it is
         if output is not None:
@@ -76,8 +78,6 @@ def _names(names: Names) -> Names:
 
 def _save(kb: KnowledgeBase, answer: Answer, path: PathLike) -> None:
     """`?a` of the second solution becomes the model `a_2`."""
-    from symbolic_models.knowledge.saving import save
-
     if not answer.solutions:
         note(f"{path} was not written, as there is no solution to save")
         return
@@ -86,8 +86,8 @@ def _save(kb: KnowledgeBase, answer: Answer, path: PathLike) -> None:
         for leaf, formula in solution.models.items():
             name = _unused("_".join([*(each.name for each in unknowns_in(leaf)), str(number)]), kb, models)
             models[name] = formula if kb.condition is None else join(And, [kb.condition, formula])
-    save(kb.with_declarations([ModelDefinition(name, formula, (), None) for name, formula in models.items()]), path)
-    note(f"wrote {counted(len(models), 'model')} to {path}")
+    found = [ModelDefinition(name, formula, (), None) for name, formula in models.items()]
+    save_findings(kb, found, "model", path)
 
 
 def _unused(name: str, kb: KnowledgeBase, taken: Mapping[str, Node]) -> str:

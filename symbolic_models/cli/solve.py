@@ -18,7 +18,7 @@ command = Verb(
         "'?a ~= ?b' penguins.csv --left species,island,sex",
     ],
     options=[
-        option("--limit", "N", "List at most this many solutions (default 20).", type=int),
+        option("--limit", "N|all", "List at most this many solutions (default 20)."),
         option("--max-size", "K", "Let each unknown be a formula of up to K leaves.", type=int),
         flag("--xor", "Allow xor in those formulas."),
         option("--use", "NAMES", "Use only these columns and models, given with commas. Repeatable.", multiple=True),

@@ -48,7 +48,7 @@ def solution_blocks(kb: KnowledgeBase, system: System, request: Request, answer:
         if answer.lower is not None:
             yield Paragraph("The shortest formulas between the bounds, one for each set:")
         table = _table(kb, answer, show)
-        fits = not (request.left or request.right) and max(map(width, to_text([table]).splitlines())) <= _WIDEST_TABLE
+        fits = not request.redescribes and max(map(width, to_text([table]).splitlines())) <= _WIDEST_TABLE
         yield from [table] if fits else _one_by_one(kb, system, answer, show)
     remarks = ["No shorter formula was found, but that is not proved."] if answer.minimal is False else []
     if len(answer.solutions) > 1 and any(each.trivial for each in answer.solutions):
@@ -97,8 +97,9 @@ def _why_none(kb: KnowledgeBase, system: System, request: Request, answer: Answe
         inside, outside = map(named, answer.clash)
         yield f"No formula fits: {unknown} must hold {inside} and not {outside}, and no model tells them apart."
         yield "A feature is missing."
-    elif (request.left or request.right) and answer.stopped != "deadline":
-        yield "No pair was found that agrees more than chance would have it."
+    elif request.redescribes and answer.stopped != "deadline":
+        yield "No redescription: no pair that was tried agrees more than chance would have it."
+        yield "The search is not exhaustive; other columns, or a higher --max-size, may give one."
     elif answer.stopped != "finished":
         yield f"Undecided: no solution was found, but {_UNDECIDED[answer.stopped]}."
     elif answer.lower is not None:
@@ -113,7 +114,7 @@ def _why_none(kb: KnowledgeBase, system: System, request: Request, answer: Answe
 
 def _headline(system: System, request: Request, answer: Answer) -> str:
     count = len(answer.solutions)
-    if request.left or request.right:
+    if request.redescribes:
         return f"{counted(count, 'redescription')}, the closest first:"
     order = ", the closest first" if system.approximate and count > 1 else ""
     over = ""

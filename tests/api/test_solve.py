@@ -160,7 +160,8 @@ def test_redescriptions(scratch):
 def test_wide_sets_that_agree_by_chance_are_no_redescription():
     cells = np.random.default_rng(0).random((500, 8)) < 0.95
     assert sm.solve("?a ≈ ?b", cells).solutions[0].score > 0.9
-    assert sm.solve("?a ≈ ?b", cells, left="x0,x1,x2,x3").solutions == []
+    none = sm.solve("?a ≈ ?b", cells, left="x0,x1,x2,x3")
+    assert (none.solutions, none.exit_status, none.complete) == ([], 1, False)
 
 
 def test_the_chance_of_an_overlap_is_bounded_closely():

@@ -161,3 +161,25 @@ def test_unknowns_range_over_formulas():
         found = sm.solve(text, kb, limit=None, max_size=2).solutions
         assert {frozenset(sets_of(each, kb)) for each in found} == expected, text
         assert all(each.size == sum(sizes[value] for value in sets_of(each, kb)) for each in found)
+
+
+@pytest.mark.parametrize(
+    ("side", "value"),
+    [
+        ("?a or ?b or ?c", lambda a, b, c: a | b | c),
+        ("(?a and ?b) or ?c", lambda a, b, c: a & b | c),
+        ("?a xor ?b xor ?c", lambda a, b, c: a ^ b ^ c),
+        ("(?a except ?b) or ?c", lambda a, b, c: a - b | c),
+    ],
+)
+def test_many_sparse_sets_are_ranked_as_by_a_loop_over_triples(side, value):
+    rng = random.Random(side)
+    family = {f"s{at}": frozenset(rng.sample(range(150), rng.randint(3, 25))) for at in range(40)}
+    target = frozenset(rng.sample(sorted(frozenset().union(*family.values())), 30))
+    triples = permutations(family.values(), 3)
+    scores = {(len((got := value(*each)) & target) / len(got | target), frozenset(each)) for each in triples}
+    found = sm.solve(f"{side} ≈ {listing(target)}", {name: set(each) for name, each in family.items()}, limit=8)
+    best = sorted((score for score, _ in scores), reverse=True)
+    ours = sorted({(each.score, frozenset(map(str, each.values.values()))) for each in found.solutions}, reverse=True)
+    assert [score for score, _ in ours] == best[: len(ours)]
+    assert len(found.solutions) == 8

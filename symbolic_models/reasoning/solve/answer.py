@@ -22,6 +22,10 @@ class Request:
     left: Names = None
     right: Names = None
 
+    @property
+    def redescribes(self) -> bool:
+        return bool(self.left or self.right)
+
 
 @dataclass(frozen=True, eq=False)
 class Solution:

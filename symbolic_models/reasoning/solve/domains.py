@@ -45,6 +45,14 @@ class Domain:
         return total
 
     @cached_property
+    def sparse(self) -> Any:
+        """The lines as a sparse matrix of ones."""
+        from scipy.sparse import csr_array, vstack
+
+        parts = blocks(np.arange(len(self)), self.lines.shape[1])
+        return vstack([csr_array(unpack(self.lines[block], self.rows)) for block in parts], "csr", np.float64)
+
+    @cached_property
     def prints(self) -> Words:
         return fingerprints(self.lines)
 

@@ -3,9 +3,10 @@
 from fractions import Fraction
 
 from symbolic_models.formula.fold import substitute
-from symbolic_models.formula.nodes import Name, Node, Or, Unknown, join
+from symbolic_models.formula.nodes import Node, Or, Unknown, join
 from symbolic_models.formula.printing import to_text
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
+from symbolic_models.knowledge.pairing import named_datasets
 from symbolic_models.reasoning.solve.answer import Answer, Solution
 from symbolic_models.reasoning.solve.equation import System, unknowns_in
 from symbolic_models.universe.protocol import Dataset
@@ -26,7 +27,7 @@ def inherited_features(kb: KnowledgeBase, solution: Solution) -> list[str]:
 
 def explained_by(kb: KnowledgeBase, dataset: Dataset) -> list[str]:
     """The datasets that rest on a listing and have just these elements."""
-    named = (Name(name) for name, each in kb.datasets.items() if not each.parameters and kb.meaning.is_sound(name))
+    named = named_datasets(kb)
     return [each.name for each in named if kb.meaning.listings(each) and kb.extension(each) == dataset]
 
 

@@ -1,18 +1,18 @@
 """The best solutions of approximate equations, by branch and bound."""
 
+import math
 from bisect import insort
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
-from symbolic_models.base.bits import Words, all_rows, unpack
 from symbolic_models.base.deadline import check_deadline
 from symbolic_models.base.progress import progress
-from symbolic_models.reasoning.solve.constraints import choose_by, possible
-from symbolic_models.reasoning.solve.domains import blocks
+from symbolic_models.reasoning.solve.ceilings import best_of_pairs, ceilings, gains, has_sparse_pairs
 from symbolic_models.reasoning.solve.propagation import Problem, State, after, propagated, without
+
+_NARROWED_EVERY = 8  # values tried
+_LIKELIEST = 4
 
 
 @dataclass(eq=False)
@@ -27,79 +27,63 @@ class Ranking:
     def explore(self, start: State) -> None:
         """The recursion is one level for each unknown."""
         check_deadline()
-        state = propagated(self.problem, self._without_hopeless(start))
-        if state is None:
+        state = self._without_hopeless(start)
+        if state is None or (state := propagated(self.problem, state)) is None:
             return
-        variable = state.narrowest
-        values, ceilings = state.remaining[variable], self._ceilings(state, variable)
-        begins_trivially = self.problem.is_trivial(state.chosen)
-        for done, at in enumerate(np.argsort(-ceilings, kind="stable")):
-            value, ceiling = int(values[at]), float(ceilings[at])
-            if not self._could_enter(begins_trivially, ceiling):
+        variable, is_last = state.narrowest, len(state.remaining) == 1
+        bound = best_of_pairs if has_sparse_pairs(self.problem, state) else ceilings
+        values, scores = state.remaining[variable], bound(self.problem, state, variable)
+        begins_trivially, tried = self.problem.is_trivial(state.chosen), 0
+        order, by_gain = np.argsort(-scores, kind="stable"), len(state.remaining) > 2
+        if by_gain:  # the likeliest few raise the bar; then go those that prop up the others' ceilings
+            rest = order[_LIKELIEST:]
+            rest[:] = rest[np.argsort(-gains(self.problem, state, variable)[rest], kind="stable")]
+        for done, at in enumerate(order):
+            value, ceiling = int(values[at]), float(scores[at])
+            if ceiling <= self._bar(begins_trivially):
+                if by_gain:
+                    continue
                 return
             if not state.chosen:
                 progress("ranking", done / len(values))
             chosen = {**state.chosen, variable: value}
             trivial = self.problem.is_trivial(chosen)
-            if len(state.remaining) == 1:
+            if is_last:
                 self._enter(trivial, ceiling, [chosen[each] for each in sorted(chosen)])
-                continue
-            if self._could_enter(trivial, ceiling):
-                self.explore(after(self.problem, state, variable, value))
-            state = without(self.problem, state, variable, value)
+            elif value in state.remaining[variable]:
+                if ceiling > self._bar(trivial):
+                    self.explore(after(self.problem, state, variable, value))
+                state, tried = without(self.problem, state, variable, value), tried + 1
+                # The bar has risen, and the best values are spent, which lowers the ceilings of the rest.
+                is_due = tried % max(_NARROWED_EVERY, len(values) // 100) == 0
+                if is_due and (state := self._without_hopeless(state)) is None:
+                    return
 
-    def _without_hopeless(self, state: State) -> State:
-        """Once no trivial solution can enter, the values that repeat the equation would only loosen the ceilings."""
-        if self._could_enter(True, 1.0):
-            return state
-        variables = self.problem.variables
-        remaining = {each: values[~variables[each].repeats[values]] for each, values in state.remaining.items()}
-        return replace(state, remaining=remaining)
+    def _without_hopeless(self, state: State) -> State | None:
+        """Less the values with which no solution can enter, as they loosen the others' ceilings. None if all go."""
+        remaining = dict(state.remaining)
+        if self._bar(True) >= 1:
+            variables = self.problem.variables
+            remaining = {each: values[~variables[each].repeats[values]] for each, values in remaining.items()}
+        state, bar = replace(state, remaining=remaining), self._bar(self.problem.is_trivial(state.chosen))
+        if not all(map(len, remaining.values())):
+            return None
+        for variable in remaining if bar > 0 and len(remaining) > 1 else ():
+            remaining[variable] = remaining[variable][ceilings(self.problem, state, variable) > bar]
+            if not len(remaining[variable]):
+                return None
+        return state
 
-    def _could_enter(self, trivial: bool, score: float) -> bool:
-        return score > 0 and (len(self.best) < self.room or (trivial, -score) < self.best[-1][:2])
+    def _bar(self, trivial: bool) -> float:
+        """The score that a solution must beat to enter."""
+        if len(self.best) < self.room:
+            return 0.0
+        last_is_trivial, minus_score, _ = self.best[-1]
+        return -minus_score if trivial == last_is_trivial else math.inf if trivial else 0.0
 
     def _enter(self, trivial: bool, score: float, values: list[int]) -> None:
-        if self._could_enter(trivial, score) and (key := self.problem.symmetry.canonical(values)) not in self._seen:
+        if score > self._bar(trivial) and (key := self.problem.symmetry.canonical(values)) not in self._seen:
             self._seen.add(key)
             insort(self.best, (trivial, -score, key))
             if len(self.best) > self.room:
                 self.best.pop()
-
-    def _ceilings(self, state: State, variable: int) -> NDArray[np.float64]:
-        """For each value, a score that no solution with it beats. A system scores as its worst equation."""
-        return np.min([self._ceiling(state, variable, *tables) for tables in state.scoring], axis=0)
-
-    def _ceiling(self, state: State, variable: int, both: Words, agree: Words) -> NDArray[np.float64]:
-        """Λ = shared / union. For the last variable, this is the score itself.
-
-        The shared rows are at most those that may be in both sides; and at most those that are so when the other
-        variables are empty, with the most that one value of each could add. The union is at least the rows that
-        must be in a side; and at least the shared rows with those at which the sides must differ.
-        """
-        axis, everything = state.axis(variable), all_rows(self.problem.rows)
-        may_share, may_agree, may_be_in_neither = (
-            possible(each & state.allowed, axis) for each in (both, agree, agree & ~both)
-        )
-        others = [each for each in state.remaining if each != variable]
-        alone = np.moveaxis(both, axis, -2)[(0,) * len(others)]
-        to_gain = np.bitwise_or.reduce(may_share & ~alone)
-        gain = sum(max(self._weigh(lines & to_gain).max() for lines in self._lines(state, each)) for each in others)
-        ceilings = []
-        for lines in self._lines(state, variable):
-            shared = self._weigh(choose_by(lines, *may_share))
-            union = self._weigh(choose_by(lines, *(may_be_in_neither ^ everything)))
-            if others:
-                shared = np.minimum(shared, self._weigh(choose_by(lines, *alone)) + gain)
-                union = np.maximum(union, shared + self._weigh(choose_by(lines, *(may_agree ^ everything))))
-            ceilings.append(np.divide(shared, union, out=np.ones(len(lines)), where=union > 0))
-        return np.concatenate(ceilings)
-
-    def _lines(self, state: State, variable: int) -> Iterator[Words]:
-        lines = self.problem.variables[variable].domain.lines
-        return (lines[block] for block in blocks(state.remaining[variable], lines.shape[1]))
-
-    def _weigh(self, lines: Words) -> NDArray[np.float64]:
-        if self.problem.weights is None:
-            return np.bitwise_count(lines).sum(axis=1, dtype=np.int64).astype(np.float64)
-        return np.where(unpack(lines, self.problem.rows), self.problem.weights, 0.0).sum(axis=1)

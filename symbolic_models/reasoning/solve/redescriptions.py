@@ -7,12 +7,13 @@ from dataclasses import replace
 from symbolic_models.base.deadline import Deadline, current_deadline, under
 from symbolic_models.base.errors import InputError, Undecided
 from symbolic_models.formula.fold import substitute, walk
-from symbolic_models.formula.nodes import Compare, Name, Node, Not, Or, Unknown, join
+from symbolic_models.formula.nodes import Name, Node, Not, Or, Unknown, join
 from symbolic_models.formula.printing import to_text
 from symbolic_models.knowledge.conditions.choice import Choice, choose
 from symbolic_models.knowledge.conditions.gather import gather
 from symbolic_models.knowledge.conditions.vocabulary import Conditions
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
+from symbolic_models.reasoning.simplify.offered import opposite_comparison
 from symbolic_models.reasoning.solve.answer import Answer, Request, Solution
 from symbolic_models.reasoning.solve.equation import System
 from symbolic_models.reasoning.solve.mining import WORTH_A_LEAF, Miner
@@ -21,7 +22,6 @@ from symbolic_models.search.problem import Effort
 
 _DEFAULT_SIZE = 3  # of each side
 _ALIKE = 3  # pairs over the same features
-_OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
 
 def redescribe(kb: KnowledgeBase, system: System, request: Request) -> Answer:
@@ -55,9 +55,9 @@ def _tidied(kb: KnowledgeBase, system: System, models: dict[Node, Node]) -> Solu
     """`not (x > 3)` differs from `x <= 3` on missing cells. Where those hardly matter, the plainer one is given."""
     parts = (part for each in models.values() for part in walk(each))
     opposites: dict[Node, Node] = {
-        part: Compare(_OPPOSITE[inner.operator], inner.left, inner.right)
+        part: opposite
         for part in parts
-        if isinstance(part, Not) and isinstance(inner := part.operand, Compare) and inner.operator in _OPPOSITE
+        if isinstance(part, Not) and (opposite := opposite_comparison(part.operand)) is not None
     }
     plainer = {unknown: substitute(each, opposites) for unknown, each in models.items()}
     found, tidy = (Solution(each, score=score_of(kb, system, each)) for each in (models, plainer))

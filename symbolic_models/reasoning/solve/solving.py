@@ -10,7 +10,7 @@ def solve_system(kb: KnowledgeBase, system: System, request: Request) -> Answer:
     """The methods are imported late, as only some of them need the compiled search."""
     if kb.scope.is_empty:
         raise InputError(f"there is no {kb.universe.noun} to solve over, so any value would fit", hint="see --where")
-    if request.left or request.right:
+    if request.redescribes:
         from symbolic_models.reasoning.solve.redescriptions import redescribe
 
         return redescribe(kb, system, request)

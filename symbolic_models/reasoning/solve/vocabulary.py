@@ -8,11 +8,12 @@ import numpy as np
 
 from symbolic_models.base.bits import Words
 from symbolic_models.formula.fold import leaves
-from symbolic_models.formula.nodes import Name, Node
+from symbolic_models.formula.nodes import Node
 from symbolic_models.knowledge.conditions.choice import Choice, choose
 from symbolic_models.knowledge.conditions.gather import gather
 from symbolic_models.knowledge.conditions.vocabulary import Conditions
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
+from symbolic_models.knowledge.pairing import named_datasets
 from symbolic_models.reasoning.solve.answer import Request
 from symbolic_models.reasoning.solve.domains import Domain, named_values
 from symbolic_models.reasoning.solve.equation import as_models
@@ -39,8 +40,7 @@ def named_pairings(kb: KnowledgeBase, request: Request, target: Node | None) -> 
     choice = choose(kb, request.use, request.ignore, target)
     if request.use or not kb.datasets:
         return choice
-    names = [name for name, each in kb.datasets.items() if not each.parameters and kb.meaning.is_sound(name)]
-    defined = [name for name in names if not kb.meaning.listings(Name(name))]
+    defined = [each.name for each in named_datasets(kb) if not kb.meaning.listings(each)]
     if not defined:
         return choice
     kept = choose(kb, defined, request.ignore, target).models
