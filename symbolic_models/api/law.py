@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack, cast
 
 import numpy as np
 import polars as pl
@@ -16,13 +17,16 @@ from symbolic_models.api.new_rows import as_table, new_rows
 from symbolic_models.api.options import Options, Source, SourceOptions
 from symbolic_models.api.question import ask
 from symbolic_models.api.result import Result
+from symbolic_models.api.rule_output import check_rule_file
+from symbolic_models.api.sources import mask_of
 from symbolic_models.api.verb import verb
 from symbolic_models.base.errors import InputError
 from symbolic_models.base.files import PathLike
 from symbolic_models.base.progress import note
 from symbolic_models.base.wording import counted
 from symbolic_models.formula.nodes import Name
-from symbolic_models.knowledge.conditions.choice import Names
+from symbolic_models.formula.printing import to_text
+from symbolic_models.knowledge.conditions.choice import Names, named
 from symbolic_models.numeric.laws import obedience
 from symbolic_models.numeric.laws.discovery import Finding, find_law
 from symbolic_models.numeric.laws.equation import Equation, Floats
@@ -31,7 +35,7 @@ from symbolic_models.numeric.laws.rounding import significant
 from symbolic_models.numeric.laws.sample import Sample, input_values, sample_of
 from symbolic_models.numeric.laws.settings import DEFAULT_MAX_TERMS, Settings
 from symbolic_models.numeric.laws.writing import sympy_expression, sympy_text
-from symbolic_models.views.blocks import Block
+from symbolic_models.views.blocks import Block, Heading
 from symbolic_models.views.law import law_blocks, prediction_blocks
 from symbolic_models.views.law_graph import law_graph
 from symbolic_models.views.law_plot import law_figure
@@ -40,6 +44,8 @@ from symbolic_models.views.plots import check_plot_path, save_figure
 if TYPE_CHECKING:
     import networkx as nx
     from matplotlib.figure import Figure
+
+    from symbolic_models.api.explanation import Explained
 
 
 class Law(Result):
@@ -64,6 +70,8 @@ class Law(Result):
     left_out: dict[str, str]
     complete: bool
     predictions: list[float | None] | None
+    tolerance: str | None = None
+    failures: Explained | None = None
 
     def keys(self) -> list[str]:
         return ["equation", *super().keys()]
@@ -99,13 +107,31 @@ class Law(Result):
 
     def to_knowledge(self, name: str | None = None, tolerance: float | str | None = None) -> KnowledgeBase:
         """The source with the law as the feature `name`, and the models `obeys_NAME` and `breaks_NAME`."""
-        kb, sample, equation = self._question.kb, self._sample, self._equation
-        if tolerance is None:
-            within = obedience.usual_tolerance(sample, equation, self._finding.form)
-        else:
-            within = obedience.read_tolerance(tolerance)
-        kb = obedience.with_law(kb, sample, equation, obedience.law_name(kb, sample, name), within)
+        kb, sample = self._question.kb, self._sample
+        kb = obedience.with_law(
+            kb, sample, self._equation, obedience.law_name(kb, sample, name), self._within(tolerance)
+        )
         return KnowledgeBase(kb.meaning, kb.name, kb.path, kb.condition)
+
+    def explain(self, tolerance: float | str | None = None, **options: Any) -> Explained:
+        """Where the law fails: `explain`, with its options, on the rows that break it.
+
+        The law's inputs may be used, and its target may not.
+        """
+        from symbolic_models.api.explain import explain
+
+        kb, sample = self._question.kb, self._sample
+        broken = obedience.breaking(kb, sample, self._equation, self._within(tolerance))
+        own = kb.features_of(sample.target, measured=kb.universe.table is not None)
+        ignored = [*map(to_text, named(kb, options.pop("ignore", None), "ignore")), *own]
+        source = KnowledgeBase(kb.meaning, kb.name, kb.path, kb.condition)
+        found: Any = explain({"What breaks the law": mask_of(kb, broken)}, source, ignore=ignored, **options)
+        return cast("Explained", found[0])
+
+    def _within(self, tolerance: float | str | None) -> obedience.Tolerance:
+        if tolerance is None:
+            return obedience.usual_tolerance(self._sample, self._equation, self._finding.form)
+        return obedience.read_tolerance(tolerance)
 
     @property
     def _equation(self) -> Equation:
@@ -115,6 +141,9 @@ class Law(Result):
 
     def _blocks(self) -> Iterator[Block]:
         yield from law_blocks(self._sample, self._finding)
+        if self.failures is not None:
+            yield Heading(f"Where it misses by more than {self.tolerance}")
+            yield from self.failures._blocks()
         if self.predictions is not None:
             yield from prediction_blocks(self._sample, self.predictions)
 
@@ -147,11 +176,13 @@ def law(
     family: str | None = None,
     method: str = "auto",
     criterion: str = "default",
+    balance: float | None = None,
     seed: int = 0,
     rows: Source = None,
     plot: PathLike | None = None,
     output: PathLike | None = None,
     save: str | None = None,
+    explain: bool = False,
     tolerance: float | str | None = None,
     **options: Unpack[Options],
 ) -> Law:
@@ -162,20 +193,26 @@ def law(
     family: try only "polynomial", "ratio", "log-x", "log-y" or "log-log".
     method: "auto" (the best of the families), "combi", "neurons", "nucleus" or "analogs".
     criterion: "default", "penalised", "press", "one-se", "regularity", "combined" or "unbiased".
+    balance: for "combined", the weight λ of the gap between its two errors (0.5).
     rows: a table of new rows, for `predictions`.
     output: a rule file to write, with the law as a feature and the models `obeys_NAME` and `breaks_NAME`.
     save: that feature's name. Without `output`, the law is added to the source, a rule file.
+    explain: also describe where the law fails, as `failures`.
     tolerance: how near a row must be to obey the law: a number, or a share such as "5%".
     """
-    settings = Settings(method, criterion, family, degree, max_terms, seed)
+    settings = Settings(method, criterion, family, degree, max_terms, seed, balance)
     saving = output is not None or save is not None
-    if method in ("nucleus", "analogs") and (saving or options.get("format")):
+    if method in ("nucleus", "analogs") and (saving or explain or options.get("format")):
         raise _no_equation(method)
     if plot is not None:
         check_plot_path(plot)
     question = ask(as_table(source), options, output=output)
     kb = question.kb
-    _check_saving(kb.path, output, save, tolerance)
+    _check_saving(kb.path, output, save)
+    if tolerance is not None:
+        obedience.read_tolerance(tolerance)
+        if not (saving or explain):
+            raise InputError("--tolerance says which rows break the law", hint="add --explain or --output FILE.rules")
     target = Name(column) if text_of(column) in kb.features else question.parse(column)
     sample = sample_of(kb, target, use, ignore, settings)
     name = obedience.law_name(kb, sample, save) if saving else None
@@ -204,6 +241,10 @@ def law(
         complete=finding.complete,
         predictions=None if predicted is None else np.where(np.isnan(predicted), None, predicted).tolist(),  # type: ignore[call-overload]
     )
+    if saving or explain:
+        result = replace(result, tolerance=str(result._within(tolerance)))
+    if explain:
+        result = replace(result, failures=result.explain(tolerance, ignore=ignore, sets=question.sets))
     if plot is not None:
         result.plot(plot)
     if name is not None:
@@ -212,20 +253,15 @@ def law(
 
 
 def _no_equation(method: str) -> InputError:
-    return InputError(f"the {method} method gives no single equation to save or export", hint="it predicts --rows FILE")
+    return InputError(
+        f"the {method} method gives no single equation to save, explain or export", hint="it predicts --rows FILE"
+    )
 
 
-def _check_saving(
-    source: Path | None, output: PathLike | None, save: str | None, tolerance: float | str | None
-) -> None:
-    if output is not None and Path(output).suffix.lower() != ".rules":
-        raise InputError(f"a law is saved in a rule file, and {output} is none", hint="end its name in .rules")
+def _check_saving(source: Path | None, output: PathLike | None, save: str | None) -> None:
+    check_rule_file(output)
     if output is None and save is not None and (source is None or source.suffix.lower() != ".rules"):
         raise InputError("--save adds the law to a rule file, and the source is none", hint="add --output FILE.rules")
-    if tolerance is not None:
-        obedience.read_tolerance(tolerance)
-        if output is None and save is None:
-            raise InputError("--tolerance is for a law that is saved", hint="add --output FILE.rules")
 
 
 def _save(kb: KnowledgeBase, name: str, output: PathLike | None) -> None:

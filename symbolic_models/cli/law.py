@@ -1,6 +1,6 @@
 """The command `law`."""
 
-from symbolic_models.cli.options import choice, option
+from symbolic_models.cli.options import choice, flag, option
 from symbolic_models.cli.verb import Verb
 
 command = Verb(
@@ -14,6 +14,7 @@ command = Verb(
     examples=[
         "orbital_period planets.csv --plot kepler.png",
         "body_mass_g penguins.csv --use flipper_length_mm --output mass.rules --tolerance 10%",
+        "body_mass_g penguins.csv --use bill_depth_mm --explain",
         "body_mass_g penguins.csv --method analogs --rows new.csv",
     ],
     options=[
@@ -24,9 +25,11 @@ command = Verb(
         choice("--family", "polynomial|ratio|log-x|log-y|log-log", "Try only this family of equations."),
         choice("--method", "auto|combi|neurons|nucleus|analogs", "How to search (default auto)."),
         option("--criterion", "NAME", "default, penalised, press, one-se, regularity, combined or unbiased."),
+        option("--balance", "λ", "For combined: the weight of the gap between its errors (default 0.5).", type=float),
         option("--seed", "N", "For the choice of held-out rows (default 0).", type=int),
         option("--rows", "FILE", "Predict the rows of this table."),
         option("--plot", "FILE", "Draw the law and its errors: .png, .svg or .pdf."),
+        flag("--explain", "Also describe where the law fails, by the shortest formula for the rows that break it."),
         option("--output", "FILE.rules", "Save the law as a feature, with the models obeys_NAME and breaks_NAME."),
         option("--save", "NAME", "That feature's name. Without --output, it is added to the source, a rule file."),
         option("--tolerance", "ε", "How near a row must be to obey: a number, or a share such as 5%."),

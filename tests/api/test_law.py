@@ -158,3 +158,24 @@ def test_a_row_with_a_missing_category_neither_obeys_nor_breaks():
     frame = products(kind=[None] + ["p", "q"] * 12).with_columns(y=pl.col("y") + 5 * pl.col("kind").eq_missing("p"))
     kb = sm.law("y", frame, use="a,b,kind").to_knowledge()
     assert (sm.select("obeys_y_law", kb).count, sm.select("breaks_y_law", kb).count) == (24, 0)
+
+
+def test_its_own_inputs_may_say_where_a_law_fails(cli, tmp_path):
+    x = np.arange(1, 101)
+    table = pl.DataFrame({"x": x, "law": x % 3, "y": 2 * x + 30 * (x > 96)})
+    table.write_csv(path := tmp_path / "t.csv")
+    answer = json.loads(cli("law", "y", path, "--degree", "1", "--explain", "--tolerance", "15", "--json").out)
+    assert (answer["tolerance"], answer["failures"]["formula"], answer["failures"]["tp"]) == ("15", "x > 96", 4)
+    assert sm.law("y", table, degree=1).explain(15, ignore="x", max_size=2).features in ([], ["law"])
+
+
+def test_a_balance_of_zero_makes_combined_the_regularity():
+    def laws(**options):
+        tables = (np.random.default_rng(seed).normal(size=(60, 4)) for seed in range(4))
+        return [sm.law("x0", each, method="combi", **options).equation for each in tables]
+
+    assert (
+        laws(criterion="combined", balance=0) == laws(criterion="regularity") != laws(criterion="combined", balance=1)
+    )
+    with pytest.raises(sm.InputError, match="--criterion combined"):
+        laws(balance=0.5)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from symbolic_models.numeric.laws.criteria import CRITERIA
+from symbolic_models.numeric.laws.criteria import Criterion
 from symbolic_models.numeric.laws.design import ONE, Design, monomial_count, scaled
 from symbolic_models.numeric.laws.equation import Equation, Factor, Floats, Term
 from symbolic_models.numeric.laws.rounding import rounded_fit
@@ -50,7 +50,7 @@ class Choice:
 
 
 @np.errstate(all="ignore")  # a degenerate candidate scores infinity or NaN, and loses
-def combi(inputs: Floats, target: Floats, form: Form, criterion: str, max_terms: int) -> Choice:
+def combi(inputs: Floats, target: Floats, form: Form, criterion: Criterion, max_terms: int) -> Choice:
     """The rows must come in random order."""
     response, weights = form.response(target), form.weights(target)
     if np.ptp(response) == 0:
@@ -61,7 +61,7 @@ def combi(inputs: Floats, target: Floats, form: Form, criterion: str, max_terms:
     writable = np.maximum(abs(powers), abs(powers - np.log10(abs(response).max()))) < _FLOAT_POWERS
     max_terms = min(max_terms, len(target) - 3)
     design = shortlisted(Design(factors, listed[writable], response, weights, form.pool), max_terms)
-    subset = CRITERIA[criterion](design, candidates(design.correlations(), max_terms))
+    subset = criterion(design, candidates(design.correlations(), max_terms))
     left_out = response - design.leave_one_out(subset[None])[0] / weights
     terms = tuple(tuple(form.factors[factor] for factor in term if factor != ONE) for term in design.terms[subset])
     return Choice(form, terms, np.exp(left_out) if form.exponential else left_out)

@@ -14,8 +14,8 @@ EXACT = 1e-12  # mean squared errors below this share of the target's variance t
 TIE = 1 + 1e-9
 _GRAM_NOISE = 1e-11  # how far a share of variance from a Gram matrix may be too high
 _SCORED_CELLS = 4_000_000  # rows times candidates of one size that leave-one-out may visit
-_COMBINED_BALANCE = 0.5
 
+Criterion = Callable[[Design, list[Level]], Indices]
 Price = Callable[[int, int, int], float]
 """What multiplies the error of a candidate, given its terms, the rows, and the terms that there were to choose from."""
 
@@ -134,12 +134,17 @@ def _by_split(
     return next((subset for subset in ranked if np.isfinite(design.leave_one_out(subset[None])).all()), subsets[0])
 
 
-CRITERIA: dict[str, Callable[[Design, list[Level]], Indices]] = {
+def combined(balance: float) -> Criterion:
+    """`balance` is λ: the weight of the gap between the errors on fitted and on held-out rows."""
+    return partial(_by_split, share=2 / 3, score=partial(_regularity, balance=balance))
+
+
+CRITERIA: dict[str, Criterion] = {
     "default": partial(_by_press, price=default_price),
     "penalised": partial(_by_press, price=penalised_price),
     "press": partial(_by_press, price=_free),
     "one-se": _one_standard_error,
-    "regularity": partial(_by_split, share=2 / 3, score=partial(_regularity, balance=0)),
-    "combined": partial(_by_split, share=2 / 3, score=partial(_regularity, balance=_COMBINED_BALANCE)),
+    "regularity": combined(0),
+    "combined": combined(0.5),
     "unbiased": partial(_by_split, share=1 / 2, score=_bias),
 }

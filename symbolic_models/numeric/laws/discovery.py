@@ -115,7 +115,7 @@ def _fit(inputs: Floats, target: Floats, settings: Settings) -> Finding:
         return Finding(network(inputs, target, settings), complete=not current_deadline().expired)
     if settings.method == "combi":
         form = plain_form(inputs, settings.degree or DEFAULT_DEGREE)
-        choice = combi(inputs, target, form, settings.criterion, settings.max_terms)
+        choice = combi(inputs, target, form, settings.chooser, settings.max_terms)
     else:
         choice = best_reference(inputs, target, settings)
     equation = fitted(inputs, target, choice.form, choice.terms)

@@ -97,7 +97,7 @@ class Nucleus(_Neighbourhood):
 
     def _search(self, rows: Indices) -> tuple[float, Choice]:
         target, settings = self.target[rows], self._settings
-        choice = combi(self.inputs[:, rows], target, self._form, settings.criterion, settings.max_terms)
+        choice = combi(self.inputs[:, rows], target, self._form, settings.chooser, settings.max_terms)
         error = max(np.mean((choice.left_out - target) ** 2), EXACT * self.target[:_TRIAL_ROWS].var())
         return error * default_price(len(choice.terms), len(rows), self._form.pool), choice
 

@@ -47,7 +47,7 @@ def _layer(inputs: Floats, target: Floats, sources: list[Factor], settings: Sett
     choices = []
     for pair in _promising_pairs(values, target):
         form = replace(_PAIR, factors=_PAIR.factors[: len(pair)])
-        choice = combi(values[pair], target, form, settings.criterion, settings.max_terms)
+        choice = combi(values[pair], target, form, settings.chooser, settings.max_terms)
         if choice.terms and not _only_rescales_a_neuron(choice.terms, [sources[place] for place in pair]):
             error = float(np.mean((choice.left_out - target) ** 2))
             choices.append((error * default_price(len(choice.terms), len(target), form.pool), pair, choice))

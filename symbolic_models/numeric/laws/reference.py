@@ -41,7 +41,7 @@ def best_reference(inputs: Floats, target: Floats, settings: Settings) -> Choice
     scored: list[tuple[float, Choice]] = []
     max_terms = settings.max_terms
     for form in forms:
-        choice = combi(sample, wanted, form, settings.criterion, max_terms)
+        choice = combi(sample, wanted, form, settings.chooser, max_terms)
         error = _error(choice.left_out, wanted, wide)
         if error == 0:  # only a shorter equation can now do better
             scored, max_terms = [(0, choice)], len(choice.terms) - 1
@@ -52,7 +52,7 @@ def best_reference(inputs: Floats, target: Floats, settings: Settings) -> Choice
     lowest = min(score for score, _ in scored)
     best = next(choice for score, choice in scored if score <= lowest * TIE)
     if len(target) > _COMPARED_ROWS and not current_deadline().expired:
-        return combi(inputs, target, best.form, settings.criterion, settings.max_terms)
+        return combi(inputs, target, best.form, settings.chooser, settings.max_terms)
     return best
 
 

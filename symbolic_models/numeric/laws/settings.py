@@ -2,12 +2,12 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from numbers import Integral
+from numbers import Integral, Real
 
 from symbolic_models.base import limits
 from symbolic_models.base.errors import InputError, LimitError, did_you_mean
 from symbolic_models.base.wording import listed
-from symbolic_models.numeric.laws.criteria import CRITERIA
+from symbolic_models.numeric.laws.criteria import CRITERIA, Criterion, combined
 
 METHODS = ("auto", "combi", "neurons", "nucleus", "analogs")
 FAMILIES = ("polynomial", "ratio", "log-x", "log-y", "log-log")
@@ -24,12 +24,22 @@ class Settings:
     degree: int | None = None
     max_terms: int = DEFAULT_MAX_TERMS
     seed: int = 0
+    balance: float | None = None
+
+    @property
+    def chooser(self) -> Criterion:
+        return CRITERIA[self.criterion] if self.balance is None else combined(self.balance)
 
     def __post_init__(self) -> None:
         _check_name("method", self.method, METHODS)
         _check_name("criterion", self.criterion, CRITERIA)
         _check_count("--max-terms", self.max_terms, 1, limits.LAW_TERMS)
         _check_count("--seed", self.seed, 0)
+        if self.balance is not None:
+            if not isinstance(self.balance, Real) or not 0 <= self.balance <= 1:
+                raise InputError(f"--balance must be a number from 0 to 1, not {self.balance!r}")
+            if self.criterion != "combined":
+                raise InputError("--balance is for the combined criterion", hint="add --criterion combined")
         if self.family is not None:
             _check_name("family", self.family, FAMILIES)
             if self.method != "auto":
