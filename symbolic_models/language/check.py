@@ -169,7 +169,7 @@ class _Scope:
         sorts = yield each([self.sort(operand) for operand in operands])
         for operand, sort in zip(operands, sorts, strict=True):
             if sort not in NUMBERS:
-                return self.fail(operand, f"{shown(operand)} is {sort}, and a number is wanted here")
+                return self.report(hints.not_a_number(operand, sort))
         return next((sort for sort in (Sort.ANY, Sort.REAL) if sort in sorts), Sort.INTEGER)
 
     def is_set(self, node: Node) -> bool:
@@ -232,7 +232,10 @@ class _Scope:
         if (name := self.vocabulary.domain_name(node)) and name not in self.variables:
             return {"bool": Sort.BOOLEAN, "cells": Sort.TUPLE}.get(name, self.vocabulary.element)
         if isinstance(node, Range):
+            faults = len(self.findings.errors)
             yield self.numbers(node.children)
+            if len(self.findings.errors) > faults:
+                return Sort.ANY
             if any(isinstance(end, float) and end % 1 for end in map(constant, node.children)):
                 self.fail(node, "a range holds whole numbers only", "for the reals between, write `a <= x <= b`")
             return Sort.INTEGER
@@ -271,7 +274,8 @@ class _Scope:
         """Check a use of a feature, model, dataset or relation."""
         vocabulary, definition = self.vocabulary, self.vocabulary.definitions.get(name)
         if not vocabulary.knows(name) or name in vocabulary.broken:
-            yield each([self.sort(argument) for argument in arguments if not self.is_unknown_name(argument)])
+            # What a bare word or a listing means depends on the callee, which is not known.
+            yield each([self.sort(a) for a in arguments if not (self.is_unknown_name(a) or isinstance(a, Listing))])
             if name in vocabulary.broken:
                 return Sort.ANY
             if isinstance(node, Call):

@@ -13,6 +13,16 @@ from symbolic_models.language.declarations import Definition, FeatureDefinition,
 
 _QUOTED = re.compile(r"`[^`\n]*`|\"[^\"\n]*\"")
 
+_INSTEAD = {
+    "range": "write a range as `1..9`, which includes both ends",
+    **dict.fromkeys(("floor", "int", "round"), "`x // 1` rounds down, and `(x + 0.5) // 1` to the nearest"),
+    **dict.fromkeys(("mean", "avg"), "write `sum(p.x for p in universe) / count(true for p in universe)`"),
+    **dict.fromkeys(("year", "date", "today", "now"), 'compare a date with text, as in `day >= "2020-01-01"`'),
+    "len": "write `count(… for x in …)`",
+    "pow": "write a power as `**`",
+    "mod": "write the remainder as `%`",
+}
+
 
 def shown(node: Node, most: int = 40) -> str:
     text = node.name if isinstance(node, Name) else to_text(node)
@@ -36,7 +46,11 @@ def unknown_name(
 
 def unknown_function(call: Call, vocabulary: Vocabulary) -> InputError:
     callables = [*(name for name, each in vocabulary.definitions.items() if parameter_names(each)), *FUNCTIONS]
-    hint = did_you_mean(call.name, callables) or f"the functions are {listed(FUNCTIONS)}"
+    hint = (
+        _INSTEAD.get(call.name.lower())
+        or did_you_mean(call.name, callables)
+        or f"the functions are {listed(FUNCTIONS)}"
+    )
     if call.name in ("all", "any", "count", "sum"):
         hint = f"write it as `{call.name}(… for x in 1..9)`"
     return InputError(f"there is no function, model or relation `{call.name}`", call.span, hint)
@@ -70,6 +84,12 @@ def not_a_condition(node: Node, sort: Sort, parent: Node | None) -> InputError:
         example = {Sort.TEXT: '== "…"', Sort.DATE: '>= "2020-01-31"'}.get(sort, "> 0")
         hint = f"compare it with something, as in `{shown(node)[1:-1]} {example}`"
     return InputError(f"{shown(node)} is {sort}, and a condition is wanted here", node.span, hint)
+
+
+def not_a_number(node: Node, sort: Sort) -> InputError:
+    is_date = sort is Sort.DATE or re.fullmatch(r'"\d{4}-\d\d-\d\d.*"', to_text(node))
+    hint = 'dates only compare, as in `"2020-01-01" <= day <= "2020-12-31"`' if is_date else None
+    return InputError(f"{shown(node)} is {sort}, and a number is wanted here", node.span, hint)
 
 
 def sets_compared(node: Node, operator: str) -> InputError:

@@ -164,7 +164,11 @@ class ExpressionBuilder:
     def generator(self, parts: Parts) -> n.Node:
         kind = parts[0].value
         if kind not in QUANTIFIERS:
-            raise InputError(f"`{kind}` takes no `for`", parts[0].span, "the quantifiers are all, any, count and sum")
+            hint = "the quantifiers are all, any, count and sum"
+            if kind in ("max", "min"):
+                sign = "<=" if kind == "max" else ">="
+                hint = f"say that none is beyond it, as in `all(p.x {sign} x for p in universe)`"
+            raise InputError(f"`{kind}` takes no `for`", parts[0].span, hint)
         bindings: list[Binding] = []
         for part in parts[3:-1]:
             if isinstance(part, list):

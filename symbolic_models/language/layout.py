@@ -36,6 +36,8 @@ def _begins_declaration(tokens: Sequence[Token], start: int, place: int, depth: 
     leads = is_keyword or (not indented and token.kind == "NAME" and token.value.lower() not in OPERATOR_WORDS)
     if leads and following and following.kind in _AFTER_KEYWORD and not _is_operator(following):
         return True
+    if token.kind == "//" and not indented:  # a comment of another language, which must not divide the line above
+        return True
     if is_keyword:
         return not indented and depth <= 0 and (previous.kind in OPERAND_ENDS or not _is_operator(following))
     if indented or depth > 0 or _is_operator(token):

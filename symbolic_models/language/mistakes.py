@@ -89,6 +89,12 @@ MISTAKES = (
     Mistake('universe "plants.csv"', r"^\s*universe +‸(\"[^\"]*\")", "write `universe table({0})`"),
     Mistake("// a note", r"‸(?://|/\*|--)", "a comment begins with `#`"),
     Mistake('select cap-shape == "bell"', r"‸(\w+(?:-\w+)+) *(?:[=!≠∈∉]|in|not)", "put the name in backticks: `{0}`"),
+    Mistake("select n mod 2 == 0", r"(?i)[\w)] +‸mod +[\w(]", "write the remainder as `%`"),
+    Mistake("select x >> 8 == 1", r">‸>", "write `x // 2**8` to drop 8 bits"),
+    Mistake("select x << 8 == 256", r"<‸<", "write `x * 2**8` to add 8 bits"),
+    Mistake("select x == 0xFF", r"\b0‸[xX][\da-fA-F]+\b", "write the number in decimal"),
+    Mistake("select (a if c else b) > 1", r"‸if\b.*\belse\b", "a condition counts as 1 or 0: `c * a + (not c) * b`"),
+    Mistake("model m: return n > 1", r"\breturn +(?:not +)?‸", "a body is a formula, with no `return`"),
     Mistake("select x > 2n", r"\b(\d+)‸([^\W\d]\w*)", "write `{0} * {1}`, or a name in backticks: `{0}{1}`"),
     Mistake("select x == Great Dane", rf"= *({_WORD} +)‸({_WORD}(?: +{_WORD})*)", 'put text in quotes: "{0}{1}"'),
     Mistake(

@@ -1,13 +1,14 @@
 """The kinds of element that some BDDs tell apart, found by walking them together, a level at a time.
 
 A BDD is an automaton that reads an element's bits. The product of several ends in one state for each kind, and the
-paths to that state are its elements. Products are taken in a balanced tree, so that a state is always one pair.
+paths to that state are its elements. Products are taken two at a time, the smallest first, so a state is one pair.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from heapq import heapify, heappop, heappush
 from typing import Any
 
 import numpy as np
@@ -72,14 +73,18 @@ class Partition:
 
 def partition(encoding: Encoding, functions: Sequence[Bdd]) -> Partition:
     """Of one function or more. The codes that satisfy none are a kind too, which the limit does not count."""
-    pending: list[Partition] = []
-    for count, alone in enumerate(_automata(encoding, functions), 1):
-        pending.append(alone)
-        for _ in range((count & -count).bit_length() - 1):  # as the carries of a binary counter
-            pending[-2:] = [_product(*pending[-2:])]
+    pending = [(_moves_in(alone), [place], alone) for place, alone in enumerate(_automata(encoding, functions))]
+    heapify(pending)
     while len(pending) > 1:
-        pending[-2:] = [_product(*pending[-2:])]
-    return pending[0]
+        (_, mine, one), (_, theirs, other) = heappop(pending), heappop(pending)
+        both = _product(one, other)
+        heappush(pending, (_moves_in(both), mine + theirs, both))
+    _, places, whole = pending[0]
+    return replace(whole, holds=whole.holds[np.argsort(places)])
+
+
+def _moves_in(automaton: Partition) -> int:
+    return sum(moves.size for moves in automaton.levels if moves is not None)
 
 
 def _automata(encoding: Encoding, functions: Sequence[Bdd]) -> Iterator[Partition]:
@@ -145,12 +150,20 @@ def _pairs(left: States, right: States) -> tuple[States, States, States]:
     """The two sides of the distinct pairs, and which of them each given pair is."""
     width = int(right.max()) + 1
     keys = left.astype(np.int64) * width + right
-    if (room := (int(left.max()) + 1) * width) > 8 * len(keys):
-        distinct, which = np.unique(keys, return_inverse=True)
-    else:  # few enough to flag, which needs no sort
+    room, spare = (int(left.max()) + 1) * width, len(keys).bit_length()
+    if room <= 4 * len(keys):  # few enough to flag, which needs no sort
         seen = np.zeros(room, bool)
         seen[keys] = True
         distinct, which = np.flatnonzero(seen), np.cumsum(seen, dtype=np.int32)[keys] - 1
+    elif room.bit_length() + spare < 64:  # each key carries its place, as `sort` is far faster than `argsort`
+        keys = keys << spare | np.arange(len(keys))
+        keys.sort()
+        places, keys = keys & (1 << spare) - 1, keys >> spare
+        is_new = np.concatenate([[True], keys[1:] != keys[:-1]])
+        distinct, which = keys[is_new], np.empty(len(keys), np.int32)
+        which[places] = np.cumsum(is_new, dtype=np.int32) - 1
+    else:
+        distinct, which = np.unique(keys, return_inverse=True)
     return *np.divmod(distinct, width), which.astype(np.int32, copy=False)
 
 

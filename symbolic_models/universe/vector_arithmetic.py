@@ -36,7 +36,8 @@ def calculate(operator: str, operands: Sequence[Vector], span: Span | None) -> V
     if operands[0].kind is Kind.DATE:
         result = Vector(Kind.DATE, _UFUNCS[operator](*(operand.values for operand in operands)))
     elif operator == "floor":
-        whole = np.clip(np.floor(operands[0].values), -(2**62), 2**62).astype(np.int64)
+        troubles[faults.FAR_BOUND] = far = ~(np.abs(operands[0].values) <= 2.0**62)
+        whole = np.where(far, 0, np.floor(operands[0].values)).astype(np.int64)[()]
         result = Vector(Kind.INTEGER, whole, low=int(whole.min(initial=0)), high=int(whole.max(initial=0)))
     elif operator in EXACT and all(operand.kind is not Kind.REAL for operand in operands):
         result = _integers(operator, operands, troubles)

@@ -232,3 +232,13 @@ def test_models_that_double_at_each_level_are_not_spelt_out():
     levels = [f"model m{i + 1}:\n    m{i} and n > {i} or not m{i}" for i in range(40)]
     kb = from_rules("\n".join(["universe n in 1..9", "model m0:\n    n > 3", *levels]))
     assert english(kb, "m40") == 'n satisfies "m40"'
+
+
+@cases("""
+    `bruises?` == "bruises" and `stalk-surface-below-ring` == "scaly"
+    the row has bruises and stalk surface below ring is scaly
+    `bruises?` != "bruises"
+    the row has no bruises
+""")
+def test_the_names_of_the_mushroom_table(formula, sentence):
+    assert english(load(shared("tables/mushroom.csv")), formula) == sentence

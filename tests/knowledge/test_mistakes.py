@@ -55,6 +55,10 @@ CASES = [
     (GRID + "model m: g[0, 1]", "g[0, 1]", "cells run from (1, 1) to (3, 3)"),
     (GRID + "model m: g[1]", "1", "a tuple is wanted"),
     (GRID + 'dataset d = {"10/01"}', '"10/01"', "not an element"),
+    (NUMBERS + "// a note", "//", "a comment begins with `#`"),
+    (NUMBERS + "model m: n in range(2, 9)", "range(2, 9)", "includes both ends"),
+    (NUMBERS + "model m: sum([n > 2, even]) == 1", "sum([n > 2, even])", "for x in"),
+    (NUMBERS + 'model m: n in "2020-01-01".."2020-12-31"', '"2020-01-01"', "dates only compare"),
     ("universe n in 9..2", "9..2", "has no values"),
     ("universe n in 1..top", "top", "`top`"),
 ]

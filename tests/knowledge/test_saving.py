@@ -97,3 +97,16 @@ def test_only_a_rule_file_is_written(tmp_path):
     path = shutil.copy(RULES / "plants.csv", tmp_path)
     with pytest.raises(InputError, match=r"\.rules"):
         save(load(path), path)
+
+
+def test_comments_are_kept(tmp_path):
+    (tmp_path / "odd.rules").write_text("model odd: n % 2 == 1\n")
+    text = '# Title\n\n# Range\nuniverse n in 1..9\n# Shared\ninclude "odd.rules"\n'
+    kb = from_rules(text + 'model big:  # why\n    "is #1"\n    n > 5  # how\n\n# The end\n', tmp_path)
+    expected = (
+        "# Title\n\n# Range\nuniverse n in 1..9\n\n# Shared\nmodel odd: n % 2 == 1\n\n"
+        '# why\n# how\nmodel big:\n    "is #1"\n    n > 5\n\n# The end\n'
+    )
+    for _ in range(2):
+        kb = reloaded(kb, tmp_path)
+        assert (tmp_path / "saved.rules").read_text() == expected

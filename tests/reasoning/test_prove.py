@@ -5,6 +5,7 @@ from itertools import product
 
 import pytest
 
+import symbolic_models as sm
 from symbolic_models.base.deadline import Deadline, under
 from symbolic_models.base.errors import InputError, LimitError
 from symbolic_models.formula.nodes import And, Iff, Implies, Name, Not, Or, Xor
@@ -123,3 +124,16 @@ def test_logic_against_every_assignment(few, monkeypatch):
         assert logic.is_tautology(formula) == all(holds(formula, world) for world in worlds)
         matter = {v for v in "pqr" for w in worlds if holds(formula, w) != holds(formula, {**w, v: not w[v]})}
         assert {leaf.name for leaf in logic.essential_leaves(formula)} == matter
+
+
+def test_without_a_source_a_compared_name_is_any_real_number_or_text():
+    assert sm.prove("x > 5 implies x > 3")
+    assert sm.prove('c == "red" and a ⊆ c != "blue"')
+    assert sm.prove("x > 3", where="x > 4")
+    refuted = sm.prove("x > 5 implies x >= 6", table=True)
+    assert (refuted.verdict, refuted.values, refuted.failures) == ("refuted", {"x": 5.5}, None)
+    assert [row.possible for row in refuted.table] == [True, False, True, True]
+    assert all("count" not in attributes for attributes in refuted.graph.nodes.values())
+    for text in ("x + 1 > x", "x > y or x <= y"):
+        with pytest.raises(InputError, match="give a source"):
+            sm.prove(text)

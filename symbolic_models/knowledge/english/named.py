@@ -34,6 +34,16 @@ def feature(kb: KnowledgeBase, name: str, arguments: Sequence[Term] = ()) -> Ter
     return Term(words, _gaps(kb, name), is_date=is_date, operator="of" if words.startswith("the ") else None)
 
 
+def mark(kb: KnowledgeBase, name: str, value: str) -> Claim | None:
+    """A value that repeats its column's name is said of the element, since "bruises is bruises" says nothing."""
+    lexicon = lexicon_of(kb)
+    if lexicon.names.get(name) != value or not is_plain(value):
+        return None
+    # "Has no bruises" would claim too much of a missing cell.
+    gloss = f"has {value}" if ends_in_s(value) and _gaps(kb, name) is Gaps.NONE else f"is marked as {value}"
+    return None if lexicon.is_shared(name, gloss) else predicate_claim(lexicon.subject, gloss)
+
+
 def attribute(kb: KnowledgeBase, name: str, owner: Term, is_element: bool) -> Term:
     """`p.height`. Unless the owner is surely an element, the feature may have no value there."""
     if name not in kb.features:

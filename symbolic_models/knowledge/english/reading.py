@@ -62,6 +62,8 @@ def _said(kb: KnowledgeBase, node: n.Node, below: list[Said]) -> Said:
     match node:
         case n.Name(name) | n.Call(name):
             return _named(kb, name, below[: len(node.children)], below[len(node.children) :])
+        case n.Compare("==", n.Name(name), n.Literal(str(value))) if (mark := named.mark(kb, name, value)) is not None:
+            return mark
         case n.Compare(operator):
             return _comparison(operator, *below)
         case n.Quantifier():
@@ -154,8 +156,9 @@ def _membership(kb: KnowledgeBase, item: n.Node, collection: n.Node, below: list
     match collection:
         case n.Listing(()):
             return as_claim(kb, terms.literal(False))
-        case n.Listing():
-            return grouping.disjunction([_comparison("==", subject, each) for each in below[1:]])
+        case n.Listing(values):
+            tests = zip(values, below[1:], strict=True)
+            return grouping.disjunction([_said(kb, n.Compare("==", item, v), [subject, said]) for v, said in tests])
         case n.Range():
             low, high = (as_term(each).inner for each in below[1:])
             is_whole = isinstance(item, n.Name) and kb.features.get(item.name) is Kind.INTEGER
