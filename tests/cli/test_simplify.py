@@ -62,6 +62,7 @@ def test_a_guard_stays_before_what_it_guards():
         ("n != 0 and 6 % n == 0 and n != 0 and n > -9", "n != 0 and 6 % n == 0"),
         ("(n != 0 and 6 % n == 0 and n > 2) or (n != 0 and 6 % n == 0 and n <= 2)", "n != 0 and 6 % n == 0"),
         ("n != 0 and 6 % n == 0 and n > 6", "false"),
+        ("not n < 7 and not (n != 0 and 6 % n == 0)", "n >= 7"),
         ("n != 0 and 6 % n == 0 and n > 5", "six"),
     ],
 )

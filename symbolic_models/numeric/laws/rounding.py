@@ -17,7 +17,7 @@ def rounded_fit(columns: list[Floats], response: Floats, weights: Floats, logari
     in a QR factorisation). So terms that nearly cancel, such as a year and its square, keep the digits that they need.
     """
     table = np.array([np.ones(len(response)), *columns, response]) * weights
-    triangle = np.linalg.qr(table.T, mode="r")
+    triangle = np.asarray(np.linalg.qr(table.T, mode="r"))
     count = len(columns) + 1
     noise = abs(triangle[count, count]) / math.sqrt(len(response) - count)
     unrounded = np.linalg.solve(triangle[:count, :count], triangle[:count, count])

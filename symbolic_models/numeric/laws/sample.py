@@ -120,8 +120,8 @@ def _sample(kb: KnowledgeBase, target: Node, use: Names, ignore: Names, idle: Se
     left_out |= {each.feature: "constant" for each in values if each.feature not in varying | gappy}
     if not usable:
         reasons = [f"{to_text(Name(name))} ({why})" for name, why in left_out.items()]
-        hint = f"left out: {listed(reasons, most=5)}" if reasons else None
-        raise InputError(f"there is no other numeric column that varies, to write {to_text(target)} in", hint=hint)
+        cause = f"left out: {listed(reasons, most=5)}" if reasons else None
+        raise InputError(f"there is no other numeric column that varies, to write {to_text(target)} in", hint=cause)
     positions = positions[complete]
     table = np.array(list(usable.values()))
     with_gaps = {name for name, finite in present.items() if name not in gappy and not finite.all()}

@@ -103,6 +103,9 @@ class _Task:
     def _guarded(self, xor: bool) -> Simplified:
         conditions = [*self.own, *offered(self.kb, self.own)]
         best, least = shortest_guarded(self.kb, self.formula, conditions, xor)
+        with suppress(Undecided):
+            if best != self.formula and (task := _Task(self.kb, best))._stand_alone():  # the guard has gone
+                return task.shortest(xor)
         return Simplified(best, size(best), least >= size(best), least, len(conditions), xor, False)
 
     def in_form(self, form: str) -> Simplified:
