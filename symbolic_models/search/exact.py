@@ -68,7 +68,8 @@ def _exact(pursuit: Pursuit) -> Entry:
 
 def _frontier(pursuit: Pursuit, best_up_to: int, proved: int, stopped: Stop) -> Frontier:
     steps = [entry for entry in pursuit.steps() if entry.size <= best_up_to or entry.score == 1]
-    return Frontier(tuple(scored(pursuit.layout, entry) for entry in steps), proved, Fraction(1), stopped)
+    formulas = tuple(scored(pursuit.layout, entry) for entry in steps)
+    return Frontier(formulas, proved, Fraction(1), stopped, pursuit.core_only)
 
 
 def _clash(matrix: Matrix, target: Target, layout: Layout) -> Clash | None:

@@ -45,7 +45,8 @@ def best_formulas(matrix: Matrix, target: Target, effort: Effort, seeds: Sequenc
         pursuit.keep_climbing()
     steps = pursuit.steps() if effort.prove else pursuit.record.steps()
     bound = min(ceiling, ceiling_of_size(layout, longest)) if stopped else steps[-1].score
-    return Frontier(tuple(scored(layout, entry) for entry in steps), proved, bound, stopped or "finished")
+    formulas = tuple(scored(layout, entry) for entry in steps)
+    return Frontier(formulas, proved, bound, stopped or "finished", pursuit.core_only)
 
 
 @dataclass(frozen=True)

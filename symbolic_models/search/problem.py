@@ -88,6 +88,7 @@ class Frontier:
     proved_up_to: int  # up to this size, no formula beats `steps`
     upper_bound: Fraction  # no formula of up to `max_size` leaves scores more; of the core's, if that is proved
     stopped: Stop
+    core_only: bool = False  # whether the proof leaves out the conditions beyond the core
 
 
 @dataclass(frozen=True)

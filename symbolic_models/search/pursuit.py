@@ -44,6 +44,10 @@ class Pursuit:
         self.climber.settle(seeds)
         self.record.add(self.climber.best())
 
+    @property
+    def core_only(self) -> bool:
+        return self._columns < self.layout.rows.columns
+
     def widen(self, work: float) -> None:
         self.climber.widen(work)
         self.record.add(self.climber.best())
@@ -60,7 +64,7 @@ class Pursuit:
         bar = partial(bar_of_exactness if only_exact else bar_to_beat, self.record, size)
         take = partial(self._take, size)
         if self.settle(Question(size, bar, take, lambda: only_exact and self.record.within(size).score == 1), allowed):
-            if not only_exact and self._columns == self.layout.rows.columns:
+            if not only_exact and not self.core_only:
                 self._sorted = size
             return None
         return "deadline" if self.effort.work is None or current_deadline().expired else "work"
@@ -69,12 +73,18 @@ class Pursuit:
         if self._columns > self.layout.core:
             if self._settle(question, min(allowed, _WORK_BEYOND_CORE)):
                 return True
-            self._columns = self.layout.core
+            columns, self._columns = self._columns, self.layout.core
+            if not self._settle(question, allowed):
+                self._columns = columns  # what has been proved so far was over all of them
+                return False
+            return True
         return self._settle(question, allowed)
 
     def settle_ties(self, size: int) -> None:
         """Choose among the formulas that tie with one that nothing can beat, if that takes little work."""
+        columns = self._columns
         self.prove(size, allowed=max(STRETCH, self._prover.spent))
+        self._columns = columns
 
     def keep_climbing(self) -> None:
         """Spend what is left on formulas that cannot be proved."""

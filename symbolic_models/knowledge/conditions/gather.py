@@ -46,12 +46,13 @@ def gather(
     weights: NDArray[Any] | None = None,
     training: Mask | None = None,
     max_size: int | None = None,
+    spare: bool = False,
 ) -> Conditions:
     """The chosen models, then the conditions on each chosen feature, over `within` (by default the scope).
 
     A column gets as many thresholds as a search of `max_size` leaves can afford, the targets' best cuts among
-    them. Only the `training` rows have a say in that, and the bits cover all rows. `training` and `weights`
-    (whole numbers) have one entry for each row.
+    them. With `spare` it also gets those that only a shallow proof can afford. Only the `training` rows have a
+    say in that, and the bits cover all rows. `training` and `weights` (whole numbers) have one entry for each row.
     """
     within = kb.scope if within is None else within
     kept = _kept(kb, within)
@@ -73,7 +74,8 @@ def gather(
 
     columns = {name: _column(kb, name, kept) for name in features}
     left_out = dict(choice.left_out)
-    recipes, thinned = _recipes(columns, choice, left_out, target_bits, weights, training, max_size, rows.count)
+    rooms = [cuts.affordable(depth, rows.count) for depth in (max_size, 1 if spare else max_size)]
+    recipes, thinned = _recipes(columns, choice, left_out, target_bits, weights, training, rooms, rows.count)
     lines = _lines(model_bits, recipes, rows.count)
     items = (*map(Condition, models), *(condition for condition, _ in recipes))
     return Conditions(items, lines, rows, target_bits, rows.weights if weights is None else weights, left_out, thinned)
@@ -127,10 +129,13 @@ def _recipes(
     targets: Words,
     weights: NDArray[Any] | None,
     training: Mask | None,
-    max_size: int | None,
+    rooms: Sequence[int],
     rows: int,
 ) -> tuple[list[Recipe], tuple[Axis, ...]]:
-    """The conditions on each column in turn, and the columns that get only some of their cuts."""
+    """The conditions on each column in turn, and the columns that get only some of their cuts.
+
+    `rooms` are the number of conditions to aim for, without the spare ones and with them.
+    """
     by_column: dict[str, list[Recipe]] = {name: [] for name in columns}
     axes = []
     for name, column in columns.items():
@@ -150,11 +155,14 @@ def _recipes(
         for each in levels:
             if each.axis.column.kind is Kind.INTEGER and len(each.values) <= categories.FEW_INTEGERS:
                 by_column[each.axis.name] = _integer_equalities(each, whole and training is None)
-        room = cuts.affordable(max_size, rows) - len(choice.models) - sum(map(len, by_column.values()))
+        taken = len(choice.models) + sum(map(len, by_column.values()))
         sampled = None if weights is None else as_floats(weights[sample])
-        for each, gaps in zip(levels, cuts.choose_gaps(levels, room, targets, sample, sampled), strict=True):
-            thresholds = [side for cut in each.cuts(gaps) for side in each.axis.thresholds(cut)]
-            by_column[each.axis.name] += [(side.condition(), side.bits) for side in thresholds]
+        chosen = cuts.choose_gaps(levels, rooms[0] - taken, targets, sample, sampled)
+        finer = cuts.choose_gaps(levels, rooms[1] - taken, targets[:0], sample, None) if rooms[1] > rooms[0] else chosen
+        for each, needed, more in zip(levels, chosen, finer, strict=True):
+            gaps = np.union1d(needed, more)
+            for cut, spare in zip(each.cuts(gaps), np.isin(gaps, needed, invert=True).tolist(), strict=True):
+                by_column[each.axis.name] += [(side.condition(spare), side.bits) for side in each.axis.thresholds(cut)]
             if len(gaps) < each.gaps or not whole:
                 thinned.append(each.axis)
 

@@ -23,6 +23,7 @@ class Condition:
     opposite: Node | None = None
     column: str | None = None  # None for a model
     threshold: Threshold | None = None
+    spare: bool = False  # one of more thresholds than a deep proof can cover
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,12 +62,12 @@ class Threshold:
     cut: Cut
     above: bool
 
-    def condition(self) -> Condition:
+    def condition(self, spare: bool = False) -> Condition:
         name, literal = Name(self.axis.name), Literal(self.cut.literal)
         upper, lower = (">=", "<") if self.cut.closed else (">", "<=")
         formula = Compare(upper if self.above else lower, name, literal)
         opposite = Compare(lower, name, literal) if self.axis.column.missing is None else None
-        return Condition(formula, opposite, self.axis.name, self)
+        return Condition(formula, opposite, self.axis.name, self, spare)
 
     def bits(self) -> Words:
         test = np.greater if self.above else np.less_equal

@@ -47,7 +47,8 @@ class Conditions:
     @cached_property
     def matrix(self) -> Matrix:
         plain = np.array([each.opposite is not None for each in self.items], bool)
-        return Matrix(self.lines, self.rows.count, self.weights, plain)
+        core = np.array([not each.spare for each in self.items], bool)
+        return Matrix(self.lines, self.rows.count, self.weights, plain, None if core.all() else core)
 
     @cached_property
     def bits(self) -> Words:
@@ -88,6 +89,14 @@ class Conditions:
     def slot(self, formula: Node) -> Slot:
         """The slot of the condition that has this formula."""
         return Slot(self._slots[formula])
+
+    def requiring(self, indices: Iterable[int]) -> Conditions:
+        """The same conditions, of which these are not spare."""
+        items = list(self.items)
+        for index in indices:
+            if items[index].spare:
+                items[index] = replace(items[index], spare=False)
+        return replace(self, items=tuple(items))
 
     def plus(self, thresholds: Iterable[Threshold]) -> Conditions:
         """These conditions, and after them the thresholds that are not among them yet."""

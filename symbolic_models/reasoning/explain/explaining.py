@@ -113,7 +113,7 @@ def _explanation(
             total=checking.in_user_units(total, weights if crisp else None),
             conditions=found.searched,
             columns=study.choice.features,
-            thinned=tuple(axis.name for axis in conditions.thinned),
+            thinned=found.thinned,
             left_out=conditions.left_out,
             proved_up_to=frontier.proved_up_to,
             upper_bound=frontier.upper_bound,

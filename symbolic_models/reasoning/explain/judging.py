@@ -40,7 +40,7 @@ def headline_of(study: Study, found: Found, request: Request, matched: Remarks) 
         conditions.weights,
         partial(_rerun, study, found, quick) if sampled else None,
         request.settings,
-        tried=found.searched + len(conditions.thinned) * conditions.rows.count,
+        tried=len(conditions) + len(conditions.thinned) * conditions.rows.count,
         xor=request.xor,
         bounded=request.max_size is not None or request.exact,
         singles=cache(partial(_singles, found)),

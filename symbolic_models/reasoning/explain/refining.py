@@ -32,13 +32,6 @@ def refined(conditions: Conditions, target: Target, steps: Sequence[Scored]) -> 
     )
 
 
-def adopt(conditions: Conditions, others: Conditions, steps: Sequence[Scored]) -> tuple[Conditions, list[Scored]]:
-    """Formulas over `others`, which differ from `conditions` in their thresholds only, as formulas over these."""
-    used = {index: others[index] for index in slots_of(step.formula for step in steps)}
-    grown = conditions.plus(each.threshold for each in used.values() if each.threshold is not None)
-    return grown, [_renumbered(step, grown, {index: each.formula for index, each in used.items()}) for step in steps]
-
-
 def slots_of(formulas: Iterable[Node]) -> list[int]:
     return sorted({node.index for formula in formulas for node in walk(formula) if isinstance(node, Slot)})
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import chain
 from typing import Any
 
 from numpy.typing import NDArray
@@ -11,23 +12,21 @@ from numpy.typing import NDArray
 from symbolic_models.base.bits import Mask
 from symbolic_models.base.deadline import Deadline, check_deadline, current_deadline, under
 from symbolic_models.base.errors import Undecided
+from symbolic_models.formula.nodes import Node
 from symbolic_models.knowledge.conditions.choice import Choice
-from symbolic_models.knowledge.conditions.cuts import affordable
 from symbolic_models.knowledge.conditions.gather import gather, with_parting_cuts
 from symbolic_models.knowledge.conditions.thresholds import Axis
 from symbolic_models.knowledge.conditions.vocabulary import Conditions
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
-from symbolic_models.reasoning.explain.refining import adopt, refined
+from symbolic_models.reasoning.explain.refining import refined, slots_of
 from symbolic_models.reasoning.explain.scoring import target_of
 from symbolic_models.search.exact import shortest_exact
 from symbolic_models.search.frontier import best_for_each, best_formulas
-from symbolic_models.search.problem import Clash, Effort, Frontier, Scored, Target
+from symbolic_models.search.problem import Clash, Effort, Frontier, Target
 from symbolic_models.universe.protocol import Dataset
 
-_SCOUTED_SIZE = 3  # what a search can afford over the finest cuts
-_SCOUTING_WORK = 0.5
+_SCOUTED_SIZE = 6
 _SCOUTED_TARGETS = 8  # the thresholds of more would crowd the proof
-_SCOUTED_ROWS = 2_000_000
 _GRACE = 0.2  # of the time limit, for refining what was found as it ran out
 
 
@@ -41,7 +40,7 @@ class Study:
     within: Dataset
     weights: NDArray[Any] | None
 
-    def conditions(self, max_size: int | None, training: Mask | None = None) -> Conditions:
+    def conditions(self, max_size: int | None, training: Mask | None = None, spare: bool = False) -> Conditions:
         return gather(
             self.kb,
             self.choice,
@@ -50,12 +49,13 @@ class Study:
             weights=self.weights,
             training=training,
             max_size=max_size,
+            spare=spare,
         )
 
 
 @dataclass(frozen=True, eq=False)
 class Found:
-    """A frontier with the conditions that its slots stand for. The proof is over the first `searched` of them."""
+    """A frontier with the conditions that its slots stand for. The proof is over `searched` of them."""
 
     conditions: Conditions
     target: Target
@@ -63,21 +63,27 @@ class Found:
     searched: int
     clash: Clash | None = None
 
+    @property
+    def thinned(self) -> tuple[str, ...]:
+        """The columns of which the proof covers only some cuts."""
+        spare = (each.column for each in self.conditions.items if self.frontier.core_only and each.spare)
+        return tuple(filter(None, dict.fromkeys([*(axis.name for axis in self.conditions.thinned), *spare])))
+
 
 def nearest(study: Study, effort: Effort, max_size: int | None) -> Iterator[Found]:
     """The best formulas of each size for each target."""
     conditions, targets, seeds = _scouted(study, effort, max_size)
     if len(targets) == 1:
-        frontiers = [best_formulas(conditions.matrix, targets[0], effort, [seed.formula for seed in seeds[0]])]
+        frontiers = [best_formulas(conditions.matrix, targets[0], effort, seeds[0])]
     else:
         frontiers = best_for_each(conditions.matrix, targets, effort)
     grace = grace_period()
-    for target, frontier, scouted in zip(targets, frontiers, seeds, strict=True):
+    for target, frontier in zip(targets, frontiers, strict=True):
         with under(grace):
-            grown, steps = refined(conditions, target, [*frontier.steps, *scouted])
+            grown, steps = refined(conditions, target, frontier.steps)
         # The bound is over the conditions searched. A threshold that has moved since may pass it.
         bound = max(frontier.upper_bound, steps[-1].score)
-        yield Found(grown, target, replace(frontier, steps=steps, upper_bound=bound), len(conditions))
+        yield replace(_found(conditions, target, replace(frontier, steps=steps, upper_bound=bound)), conditions=grown)
 
 
 def exact(study: Study, effort: Effort, max_size: int | None) -> Iterator[Found]:
@@ -85,7 +91,7 @@ def exact(study: Study, effort: Effort, max_size: int | None) -> Iterator[Found]
     shared, targets, seeds = _scouted(study, effort, None)
     for target, scouted in zip(targets, seeds, strict=True):
         conditions, cuts = shared, 16
-        outcome = shortest_exact(conditions.matrix, target, effort, [seed.formula for seed in scouted])
+        outcome = shortest_exact(conditions.matrix, target, effort, scouted)
         while isinstance(outcome, Clash) and any(_parts(axis, outcome) for axis in conditions.thinned):
             check_deadline()
             cuts *= 4
@@ -96,9 +102,9 @@ def exact(study: Study, effort: Effort, max_size: int | None) -> Iterator[Found]
             yield Found(shared, target, frontier, len(shared), outcome)
         elif max_size is not None and outcome.steps[-1].size > max_size:
             frontier = best_formulas(conditions.matrix, target, replace(effort, work=None))
-            yield Found(conditions, target, frontier, len(conditions))
+            yield _found(conditions, target, frontier)
         else:
-            yield Found(conditions, target, outcome, len(conditions))
+            yield _found(conditions, target, outcome)
 
 
 def overdue(study: Study, effort: Effort, grace: Deadline) -> Iterator[Found]:
@@ -123,21 +129,21 @@ def _hasty(conditions: Conditions, place: int, effort: Effort) -> Found:
     return Found(conditions, target, Frontier(steps, 0, Fraction(1), "deadline"), len(conditions))
 
 
-def _scouted(study: Study, effort: Effort, max_size: int | None) -> tuple[Conditions, list[Target], list[list[Scored]]]:
-    """The conditions for a deep search, with the thresholds and formulas that a short one finds over finer cuts."""
-    conditions = study.conditions(max_size)
-    rows = conditions.rows.count
-    targets = [target_of(inside, rows) for inside in conditions.targets]
-    seeds: list[list[Scored]] = [[] for _ in targets]
-    deep = effort.max_size > _SCOUTED_SIZE
-    if conditions.thinned and deep and len(targets) <= _SCOUTED_TARGETS and rows <= _SCOUTED_ROWS:
-        finer = affordable(_SCOUTED_SIZE, rows) > affordable(max_size, rows)
-        fine = study.conditions(_SCOUTED_SIZE) if finer else conditions
-        quick = replace(effort, max_size=_SCOUTED_SIZE, work=_SCOUTING_WORK, prove=finer, executor=None)
-        for place, target in enumerate(targets):
-            scouted = refined(fine, target, best_formulas(fine.matrix, target, quick).steps)
-            conditions, seeds[place] = adopt(conditions, *scouted)
-    return conditions, targets, seeds
+def _scouted(study: Study, effort: Effort, max_size: int | None) -> tuple[Conditions, list[Target], list[list[Node]]]:
+    """The conditions, of which the proof must cover those that a quick search chooses; and that search's formulas."""
+    conditions = study.conditions(max_size, spare=True)
+    targets = [target_of(inside, conditions.rows.count) for inside in conditions.targets]
+    if conditions.matrix.core is None or len(targets) > _SCOUTED_TARGETS:
+        return conditions, targets, [[] for _ in targets]
+    quick = replace(effort, max_size=min(effort.max_size, _SCOUTED_SIZE), prove=False, executor=None)
+    seeds = [[step.formula for step in best_formulas(conditions.matrix, target, quick).steps] for target in targets]
+    return conditions.requiring(slots_of(chain(*seeds))), targets, seeds
+
+
+def _found(conditions: Conditions, target: Target, frontier: Frontier) -> Found:
+    return Found(
+        conditions, target, frontier, sum(not (frontier.core_only and each.spare) for each in conditions.items)
+    )
 
 
 def _parts(axis: Axis, clash: Clash) -> bool:
