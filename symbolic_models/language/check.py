@@ -19,6 +19,7 @@ from symbolic_models.language.check_hints import shown
 from symbolic_models.language.check_vocabulary import (
     NUMBERS,
     SORT_OF_KIND,
+    Findings,
     Sort,
     Vocabulary,
     constant,
@@ -28,18 +29,6 @@ from symbolic_models.language.check_vocabulary import (
 )
 from symbolic_models.language.declarations import Definition, FeatureDefinition, RelationDefinition, TableRelation
 from symbolic_models.language.nearest import EXAMPLE, names_a_table
-
-
-@dataclass
-class Findings:
-    sort: Sort = Sort.ANY
-    errors: list[InputError] = field(default_factory=list)
-    inherited: list[InputError] = field(default_factory=list)  # those of the first faulty definition that it uses
-    parameters: list[Sort] = field(default_factory=list)
-
-    @property
-    def faults(self) -> list[InputError]:
-        return self.errors or self.inherited
 
 
 @dataclass(frozen=True)

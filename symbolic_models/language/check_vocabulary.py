@@ -44,6 +44,18 @@ def fit(left: Sort, right: Sort) -> bool:
     return left is right or Sort.ANY in (left, right) or (left in NUMBERS and right in NUMBERS)
 
 
+@dataclass
+class Findings:
+    sort: Sort = Sort.ANY
+    errors: list[InputError] = field(default_factory=list)
+    inherited: list[InputError] = field(default_factory=list)  # those of the first faulty definition that it uses
+    parameters: list[Sort] = field(default_factory=list)
+
+    @property
+    def faults(self) -> list[InputError]:
+        return self.errors or self.inherited
+
+
 def constant(node: Node) -> Any:
     """The value or tuple of values that a node spells out, or None where it would have to be worked out."""
     if isinstance(node, Tuple):

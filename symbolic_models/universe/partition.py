@@ -151,6 +151,7 @@ def _pairs(left: States, right: States) -> tuple[States, States, States]:
     width = int(right.max()) + 1
     keys = left.astype(np.int64) * width + right
     room, spare = (int(left.max()) + 1) * width, len(keys).bit_length()
+    which: States
     if room <= 4 * len(keys):  # few enough to flag, which needs no sort
         seen = np.zeros(room, bool)
         seen[keys] = True

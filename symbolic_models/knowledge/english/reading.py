@@ -157,8 +157,9 @@ def _membership(kb: KnowledgeBase, item: n.Node, collection: n.Node, below: list
         case n.Listing(()):
             return as_claim(kb, terms.literal(False))
         case n.Listing(values):
-            tests = zip(values, below[1:], strict=True)
-            return grouping.disjunction([_said(kb, n.Compare("==", item, v), [subject, said]) for v, said in tests])
+            pairs = zip(values, below[1:], strict=True)
+            tests = (_said(kb, n.Compare("==", item, value), [subject, said]) for value, said in pairs)
+            return grouping.disjunction([as_claim(kb, test) for test in tests])
         case n.Range():
             low, high = (as_term(each).inner for each in below[1:])
             is_whole = isinstance(item, n.Name) and kb.features.get(item.name) is Kind.INTEGER
