@@ -44,7 +44,7 @@ def test_comparisons_are_not_independent_atoms():
     ages = "universe age in 0..120"
     assert prove("age == 40 implies age >= 18", ages).verdict == "proved"
     converse = prove("age >= 18 implies age == 40", ages)
-    assert (converse.verdict, converse.counterexample) == ("refuted", {"age": 18})
+    assert (converse.verdict, converse.counterexample) == ("refuted", 18)
 
 
 def test_a_proof_does_not_blow_up():
