@@ -20,7 +20,6 @@ from symbolic_models.universe.bdds import BddSet, BddUniverse
 from symbolic_models.universe.integers import Integer
 from symbolic_models.universe.lowering import lower_term
 from symbolic_models.universe.protocol import Dataset, Element
-from symbolic_models.universe.symbolic import Evaluation
 from symbolic_models.universe.vectors import spread
 
 
@@ -32,7 +31,7 @@ def value_classes(kb: KnowledgeBase, feature: Node, within: Dataset) -> list[Dat
     missing = within & kb.extension(Missing(feature))
     care, regions = universe.function_of(within - missing), dict[object, Bdd]()
     with universe.within_capacity():
-        evaluation = Evaluation(universe.encoding, universe._algebra, universe._memory)
+        evaluation = universe.evaluation()
         term = evaluation.top().evaluate(lower_term(universe.space, kb.inline(feature))).term
         try:
             for value, region in _values(term, care):

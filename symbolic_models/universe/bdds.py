@@ -150,8 +150,12 @@ class BddUniverse(Engine):
         with self.within_capacity():
             return BddSet(self, self._satisfying(condition))
 
+    def evaluation(self) -> Evaluation:
+        """It shares what this universe has worked out already. Use it `within_capacity`."""
+        return Evaluation(self.encoding, self._algebra, self._memory)
+
     def _satisfying(self, condition: Node) -> Bdd:
-        holds = Evaluation(self.encoding, self._algebra, self._memory).top().evaluate(condition)
+        holds = self.evaluation().top().evaluate(condition)
         if broken := faults.within(holds.faults, self.everything.function):
             position, cause = min((self._first(where), cause) for cause, where in broken.items())
             raise cause.error(self.space.describe(position))
