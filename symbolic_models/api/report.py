@@ -15,7 +15,7 @@ from symbolic_models.api.options import Options, Source
 from symbolic_models.api.question import Question, ask
 from symbolic_models.api.record import Record
 from symbolic_models.api.result import Result
-from symbolic_models.api.run import Unanswered, _steps
+from symbolic_models.api.run import Unanswered, steps_of
 from symbolic_models.api.theorems import Theorems, theorems
 from symbolic_models.api.verb import check_count, verb
 from symbolic_models.base.deadline import Deadline, check_deadline, under
@@ -27,7 +27,7 @@ from symbolic_models.base.wording import counted
 from symbolic_models.formula.printing import to_text
 from symbolic_models.knowledge.conditions.choice import Names
 from symbolic_models.language.declarations import Theorem
-from symbolic_models.reasoning.hierarchy import _with_datasets
+from symbolic_models.reasoning.hierarchy import choose_with_datasets
 from symbolic_models.reasoning.measures import malleability
 from symbolic_models.views.blocks import Block
 from symbolic_models.views.frames import frame_of_records
@@ -107,7 +107,7 @@ def report(
     if kb.scope.is_empty:
         raise InputError(f"there is no {kb.universe.noun} to report on")
     with under(Deadline()):  # the names are listed however little time is left
-        choice = _with_datasets(kb, use, ignore)
+        choice = choose_with_datasets(kb, use, ignore)
     notes: dict[str, str] = {}
 
     def part(name: str, share: float, work: Callable[[], _T]) -> _T | None:
@@ -159,7 +159,7 @@ def report(
             satisfied=satisfied,
             malleability={
                 "network": None if network is None else network.malleability,
-                "hierarchy": None if order is None else malleability(order._inclusions.edges),
+                "hierarchy": None if order is None else malleability(order.edges),
             },
             notes=notes,
             output=None if output is None else str(output),
@@ -185,7 +185,7 @@ def _answers(question: Question, asked: Sequence[Any], later: int) -> list[Answe
     for done, each in enumerate(asked, 1):
         try:
             with time_share(0.5 if later or done < len(asked) else 1):
-                answers += [Answer(step.title, step.result) for step in _steps(question, each)]
+                answers += [Answer(step.title, step.result) for step in steps_of(question, each)]
         except LimitError as error:
             formulas = [each.statement] if isinstance(each, Theorem) else each.formulas
             answers.append(Answer("; ".join(map(to_text, formulas)), Unanswered(question, "undecided", error.message)))

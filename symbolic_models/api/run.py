@@ -33,7 +33,7 @@ class Unanswered(Result):
         yield Paragraph(f"Undecided: {self.reason}.")
 
 
-class _Step(NamedTuple):
+class Step(NamedTuple):
     asked: Theorem | Query
     title: str
     result: Any
@@ -42,7 +42,7 @@ class _Step(NamedTuple):
 class Run(Results[Any]):
     """The answers in the file's order. In JSON each has also its `verb`, its `title` and a theorem's `name`."""
 
-    def __init__(self, question: Question, steps: Sequence[_Step], pairings: Sequence[Pairing] | None) -> None:
+    def __init__(self, question: Question, steps: Sequence[Step], pairings: Sequence[Pairing] | None) -> None:
         super().__init__(question, ((step.title, step.result) for step in steps))
         self._steps, self._pairings = steps, pairings
         self._verdicts = [step.result.verdict for step in steps if isinstance(step.asked, Theorem)]
@@ -86,14 +86,14 @@ def run(source: Source, **options: Unpack[Options]) -> Run:
         )
     question = ask(source, options)
     asked = [each for each in question.kb.declarations if isinstance(each, Theorem | Query)]
-    steps = [step for each in asked for step in _steps(question, each)]
+    steps = [step for each in asked for step in steps_of(question, each)]
     try:
         return Run(question, steps, question.kb.pairings())
     except Undecided:
         return Run(question, steps, None)
 
 
-def _steps(question: Question, asked: Theorem | Query) -> list[_Step]:
+def steps_of(question: Question, asked: Theorem | Query) -> list[Step]:
     if isinstance(asked, Theorem):
         name, text = "prove", to_text(asked.statement)
         title = f"theorem {asked.name or text}" + (f": {asked.gloss}" if asked.gloss else "")
@@ -110,5 +110,5 @@ def _steps(question: Question, asked: Theorem | Query) -> list[_Step]:
             raise
         raise InputError(error.message, asked.span, error.hint) from None
     if isinstance(result, Results):
-        return [_Step(asked, f"{title}: {part}", each) for part, each in zip(result.titles, result, strict=True)]
-    return [_Step(asked, title, result)]
+        return [Step(asked, f"{title}: {part}", each) for part, each in zip(result.titles, result, strict=True)]
+    return [Step(asked, title, result)]

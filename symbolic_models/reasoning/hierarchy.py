@@ -38,7 +38,7 @@ class Inclusions:
 def inclusions(
     kb: KnowledgeBase, use: Names = None, ignore: Names = None, cuts: int = CUTS, negations: bool = False
 ) -> Inclusions:
-    choice = _with_datasets(kb, use, ignore)
+    choice = choose_with_datasets(kb, use, ignore)
     if not kb.universe.listed and not choice.features and not negations:
         return _by_comparing(kb, choice.models)
     context = context_of(kb, choice, cuts, negations)
@@ -55,7 +55,7 @@ def inclusions(
     return Inclusions(groups, cover_edges(above), context.left_out)
 
 
-def _with_datasets(kb: KnowledgeBase, use: Names, ignore: Names) -> Choice:
+def choose_with_datasets(kb: KnowledgeBase, use: Names, ignore: Names) -> Choice:
     """The models and datasets. A table's own columns stand in where there are none."""
     datasets = [each.name for each in named_datasets(kb)]
     choice = choose(kb, use, ignore)

@@ -71,10 +71,10 @@ def by_models_satisfied(scope: Dataset, models: Sequence[Dataset]) -> dict[int, 
 def malleability(edges: ArrayLike) -> float | None:
     """The exponential of the entropy of the graphs that deleting one edge gives, told apart by their degree sequences.
 
-    `edges` are pairs of node numbers. Two deletions leave the same sequence exactly if their edges join the same two
+    `edges` are pairs of node ids. Two deletions leave the same sequence exactly if their edges join the same two
     degrees, so no graph is built. It is None where there is no edge.
     """
-    ends = np.asarray(edges, np.intp).reshape(-1, 2)
+    ends = np.unique(edges, return_inverse=True)[1].reshape(-1, 2)
     if not len(ends):
         return None
     degrees = np.sort(np.bincount(ends.ravel())[ends], axis=1)
