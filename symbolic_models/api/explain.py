@@ -95,7 +95,7 @@ def explain(
         check_plot_path(plot)
     question = ask(source, options, output=plot)
     second_table = None if match in CRISP else second_table_goal(question.kb, target, reading(options))
-    goals = second_table or goals_of(question.kb, _prepared(target, source))
+    goals = second_table or goals_of(question.kb, prepared(target, source))
     if plot is not None and not isinstance(goals, Goal):
         raise InputError("--plot draws one answer, and there are several targets", hint="explain one at a time")
     if save is not None:
@@ -112,7 +112,7 @@ def explain(
             ties=_TIES if ties is True else int(ties),
             use=use,
             ignore=ignore,
-            weights=_prepared(weights, source),
+            weights=prepared(weights, source),
             threads=threads,
             executor=workers,
             label=label,
@@ -162,14 +162,14 @@ def _check_plug_ins(match: str, threshold: float | None, seed: int | None, for_h
             raise InputError(f"--{name} does not apply to --match {match}", hint="add --match density")
 
 
-def _prepared(value: Any, source: Source) -> Any:
+def prepared(value: Any, source: Source) -> Any:
     """Formulas as text, and pandas data in the order of the source's rows, since pandas aligns by label."""
     if isinstance(value, Formula):
         return str(value)
     if isinstance(value, Mapping):
-        return {title: _prepared(each, source) for title, each in value.items()}
+        return {title: prepared(each, source) for title, each in value.items()}
     if isinstance(value, list | tuple) and value and not isinstance(value[0], int | float):
-        return [_prepared(each, source) for each in value]
+        return [prepared(each, source) for each in value]
     if is_pandas(source) and hasattr(value, "reindex") and not value.index.equals(source.index):
         ours, theirs = source.index, value.index
         if len(ours) == len(theirs) and ours.is_unique and theirs.is_unique and theirs.isin(ours).all():

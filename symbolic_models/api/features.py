@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 import polars as pl
 
-from symbolic_models.api.explain import _prepared
+from symbolic_models.api.explain import prepared
 from symbolic_models.api.options import Options, Source
 from symbolic_models.api.question import Question, ask
 from symbolic_models.api.result import Result, Results
@@ -87,7 +87,7 @@ def features(
     if limit is not None:
         check_count("limit", limit, 1)
     question = ask(source, options)
-    goals = goals_of(question.kb, _prepared(target, source))
+    goals = goals_of(question.kb, prepared(target, source))
     work = DEFAULT_WORK if options.get("time_limit") is None else math.inf
 
     def answer(goal: Goal, waiting: int = 1) -> Features:
