@@ -4,7 +4,6 @@ import inspect
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import nullcontext
 from dataclasses import replace
-from pathlib import Path
 from typing import Any, Unpack
 
 from symbolic_models.api.discover_archetypes import archetypes
@@ -15,12 +14,13 @@ from symbolic_models.api.formula import Formula
 from symbolic_models.api.new_rows import as_table, new_rows
 from symbolic_models.api.options import Options, Source
 from symbolic_models.api.question import Question, ask
+from symbolic_models.api.rule_output import check_rule_file, save_with
 from symbolic_models.api.verb import check_count, verb
 from symbolic_models.base.deadline import Deadline, under
 from symbolic_models.base.errors import InputError, did_you_mean
 from symbolic_models.base.files import PathLike
 from symbolic_models.base.progress import note
-from symbolic_models.base.wording import counted, listed
+from symbolic_models.base.wording import listed
 from symbolic_models.formula.nodes import Name
 from symbolic_models.formula.printing import to_text
 from symbolic_models.knowledge.conditions.choice import Names, named
@@ -105,8 +105,7 @@ def discover(
         if unseen is not None:
             result = replace(result, predictions=result._predictions(result._question.kb.over(unseen)))
         if output is not None:
-            result.save(output)
-            note(f"saved {counted(len(result.models), 'model')} in {output}")
+            save_with(result.to_knowledge(), len(result.models), "new model", output)
         if isinstance(result, Categories):
             _draw(result, plot, network)
     return result
@@ -124,8 +123,7 @@ def _check_kind(kind: str, given: list[str]) -> None:
 
 
 def _check_files(output: PathLike | None, plot: PathLike | None, network: PathLike | None) -> None:
-    if output is not None and Path(output).suffix.lower() != ".rules":
-        raise InputError(f"models are saved in a rule file, and {output} is none", hint="end its name in .rules")
+    check_rule_file(output)
     if plot is not None:
         check_plot_path(plot)
     if network is not None:

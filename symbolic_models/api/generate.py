@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from pathlib import Path
 from typing import Unpack
 
 import polars as pl
@@ -13,15 +12,13 @@ from symbolic_models.api.options import Options, Source
 from symbolic_models.api.question import ask
 from symbolic_models.api.record import Record
 from symbolic_models.api.result import Result
+from symbolic_models.api.rule_output import check_rule_file, save_findings
 from symbolic_models.api.verb import check_count, verb
 from symbolic_models.base.deadline import Deadline, current_deadline, under
 from symbolic_models.base.errors import InputError
 from symbolic_models.base.files import PathLike
-from symbolic_models.base.progress import note
-from symbolic_models.base.wording import counted
 from symbolic_models.formula.nodes import Node
 from symbolic_models.knowledge.conditions.choice import Names
-from symbolic_models.knowledge.saving import save
 from symbolic_models.reasoning.generate import generate_models
 from symbolic_models.reasoning.generate_words import definition_of, model_names, plain_conditions
 from symbolic_models.universe.protocol import Element
@@ -94,8 +91,7 @@ def generate(
     for name, value in (("limit", limit), ("max-size", max_size)):
         if value is not None:
             check_count(name, value, 1)
-    if output is not None and Path(output).suffix.lower() != ".rules":
-        raise InputError(f"{output} is not a rule file", hint="its name must end in .rules")
+    check_rule_file(output)
     question = ask(source, options, output=output)
     kb = question.kb
     if kb.scope.is_empty:
@@ -114,6 +110,5 @@ def generate(
             examples = dataset.members(_EXAMPLES)
             models.append(NewModel(each.formula, name, formula, formula.text, each.size, dataset.count, examples))
         if output is not None:
-            save(kb.with_declarations([definition_of(kb, each.name, each._node) for each in models]), output)
-            note(f"wrote {counted(len(models), 'new model')} to {output}")
+            save_findings(kb, [definition_of(kb, each.name, each._node) for each in models], "new model", output)
     return NewModels(question, models, found.complete, found.stopped, len(conditions), kb.scope.count)

@@ -18,7 +18,12 @@ def check_rule_file(output: PathLike | None) -> None:
 
 
 def save_findings(kb: KnowledgeBase, found: Sequence[Declaration], noun: str, output: PathLike) -> None:
+    save_with(kb.with_declarations(found), len(found), noun, output)
+
+
+def save_with(kb: KnowledgeBase, findings: int, noun: str, output: PathLike) -> None:
+    """For a knowledge base that has its findings already."""
     from symbolic_models.knowledge.saving import save
 
-    save(kb.with_declarations(found), output)
-    note(f"wrote {counted(len(found), noun)} to {output}")
+    save(kb, output)
+    note(f"wrote {counted(findings, noun)} to {output}")
