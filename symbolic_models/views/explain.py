@@ -111,7 +111,8 @@ def _quality(found: Explanation) -> str:
         return f"{extent}, with no false alarm and no miss."
     if step.precision is None or step.recall is None or found.lift is None or not step.size:
         return f"Score {_score(step.score)}: a constant, which uses no condition."
-    against = f"against {_percent(found.base_rate)} overall ({found.lift:,.1f}×)"
+    lift = format(found.lift, ",.1f" if (found.lift or 0) < 1e6 else ".1e")
+    against = f"against {_percent(found.base_rate)} overall ({lift}×)"
     return f"{extent}; {_percent(step.precision)} are in the target, {against}; covers {_percent(step.recall)}."
 
 

@@ -27,7 +27,8 @@ def headline_of(study: Study, found: Found, request: Request, matched: Remarks) 
     """The step of the frontier that is the answer for a study's one target."""
     steps, conditions = found.frontier.steps, found.conditions
     free = request.max_size is None and not steps[-1].exact
-    usual = next(step for step in steps if step.score >= steps[-1].score - NEAR_ENOUGH) if free else steps[-1]
+    enough = max(steps[-1].score - NEAR_ENOUGH, steps[-1].score / 2)  # or a rare target would get the constant
+    usual = next(step for step in steps if step.score >= enough) if free else steps[-1]
     if not found.searched and found.frontier.stopped == "deadline":
         return usual, Remarks({"verdict": None, "held_out": None})
     sampled = request.crisp and (study.kb.universe.table or study.kb.ground.family)

@@ -14,7 +14,7 @@ from symbolic_models.base.progress import progress
 from symbolic_models.base.trampoline import Steps, each, unwind
 from symbolic_models.formula.fold import size
 from symbolic_models.formula.nodes import FALSE, TRUE, Junction, Literal, Node, Slot, join
-from symbolic_models.reasoning.logic import evaluate
+from symbolic_models.knowledge.algebra import evaluate
 from symbolic_models.reasoning.simplify.decomposition import Decomposition, decomposition, unrelated_groups
 from symbolic_models.reasoning.simplify.diagram import Bdd, Diagram, is_false
 from symbolic_models.reasoning.simplify.normal import junction, normal, shortest_of, variables_of

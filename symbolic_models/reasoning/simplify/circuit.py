@@ -9,7 +9,8 @@ from pysat.solvers import Solver
 from symbolic_models.base.deadline import check_deadline
 from symbolic_models.formula.fold import leaves
 from symbolic_models.formula.nodes import Iff, Node
-from symbolic_models.reasoning.logic import equal_by_logic, evaluate
+from symbolic_models.knowledge.algebra import evaluate
+from symbolic_models.reasoning.logic import equal_by_logic
 
 _TRUE = 1
 _CONFLICTS = 2_000  # in one call of the solver

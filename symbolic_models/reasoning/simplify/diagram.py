@@ -1,6 +1,5 @@
 """The BDDs of formulas over slots, in one manager."""
 
-import os
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -8,9 +7,10 @@ import oxidd
 
 from symbolic_models.base.deadline import check_deadline
 from symbolic_models.formula.nodes import Node, Slot
+from symbolic_models.knowledge.algebra import evaluate
 from symbolic_models.knowledge.variables import FEW_VARIABLES, deepest_first
-from symbolic_models.reasoning.logic import evaluate
 from symbolic_models.reasoning.simplify.normal import variables_of
+from symbolic_models.universe.managers import new_manager
 
 Bdd = Any
 _NODES = 1 << 20  # a larger diagram is slower to work with than the SAT solver that takes over
@@ -23,8 +23,7 @@ class Diagram:
         self.order = variables_of(formula)
         if not (few := len(self.order) <= FEW_VARIABLES):
             self.order = [node.index for node in deepest_first([formula]) if isinstance(node, Slot)]
-        os.environ.setdefault("OXIDD_STACK_SIZE", str(64 << 20))  # or else each manager reserves 1 GiB
-        self.manager = oxidd.bdd.BDDManager(_NODES, 1 << (12 if few else 20), 1)
+        self.manager, _ = new_manager(_NODES, 1 << (12 if few else 20))
         self.true, self.false = self.manager.true(), self.manager.false()
         functions = map(self.manager.var, self.manager.add_vars(len(self.order)))
         self.variables: dict[int, Bdd] = dict(zip(self.order, functions, strict=True))

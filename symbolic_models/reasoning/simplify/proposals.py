@@ -10,7 +10,7 @@ from symbolic_models.base.bits import all_rows, pack
 from symbolic_models.base.deadline import check_deadline
 from symbolic_models.formula.fold import fold, size
 from symbolic_models.formula.nodes import And, Junction, Node, Not, Or, Slot, Xor
-from symbolic_models.reasoning.logic import evaluate
+from symbolic_models.knowledge.algebra import evaluate
 from symbolic_models.reasoning.simplify.covers import Term, by_espresso, irredundant_cover
 from symbolic_models.reasoning.simplify.diagram import Bdd, Diagram
 from symbolic_models.reasoning.simplify.normal import DUAL, junction, literal, negated, normal, renamed, variables_of

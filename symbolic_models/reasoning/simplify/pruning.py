@@ -10,7 +10,7 @@ from symbolic_models.base.deadline import current_deadline
 from symbolic_models.base.trampoline import Steps, unwind
 from symbolic_models.formula.fold import fold, size
 from symbolic_models.formula.nodes import FALSE, TRUE, And, Junction, Literal, Node, Not, Or, Slot, Xor
-from symbolic_models.reasoning.logic import evaluate
+from symbolic_models.knowledge.algebra import evaluate
 from symbolic_models.reasoning.simplify.circuit import Circuit
 from symbolic_models.reasoning.simplify.normal import junction, normal
 from symbolic_models.reasoning.simplify.table import ALWAYS, COLUMNS, VARIABLES, table
