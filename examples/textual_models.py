@@ -25,5 +25,5 @@ print("Nearest to the examples:", answer.text)
 print(f"That fits {answer.tp} of the {len(frames)}, and {answer.fp} other patterns.", end="\n\n")
 
 # New models, each of which selects a set that no known one does.
-for model in sm.generate(patterns, limit=5).models:
+for model in sm.generate(patterns, min_size=2, limit=5).models:
     print(f"{model.count:3} patterns, such as {model.examples[0]}: {model.text}")

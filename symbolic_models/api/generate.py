@@ -24,7 +24,7 @@ from symbolic_models.reasoning.generate_words import definition_of, model_names,
 from symbolic_models.universe.protocol import Element
 from symbolic_models.views.blocks import Block
 from symbolic_models.views.frames import frame_of_records
-from symbolic_models.views.generate import generated_blocks
+from symbolic_models.views.generate import generated_blocks, negations_block
 
 _EXAMPLES = 3
 _AFTER_THE_DEADLINE = 1_000  # models that are still put into words once the time has run out
@@ -43,11 +43,12 @@ class NewModel(Record):
 
 
 class NewModels(Result):
-    """`complete` says that there are no others within `max_size` and `min_support`."""
+    """`complete` says that there are no others within the sizes and the support asked for."""
 
     models: list[NewModel]
     complete: bool
     stopped: str | None  # "time" or "memory", where that ended the list
+    passed_over: int  # bare negations that would have crowded the page
     conditions: int
     elements: int
 
@@ -57,7 +58,9 @@ class NewModels(Result):
 
     def _blocks(self) -> Iterable[Block]:
         noun = self._question.kb.universe.noun
-        return generated_blocks(self.models, self.conditions, self.elements, noun, self.complete, self.stopped)
+        yield from generated_blocks(self.models, self.conditions, self.elements, noun, self.complete, self.stopped)
+        if self.passed_over:
+            yield negations_block(self.passed_over)
 
     def _formulas(self) -> Mapping[str, Node]:
         return {model.name: model._node for model in self.models}
@@ -71,6 +74,7 @@ def generate(
     source: Source,
     *,
     limit: int | None = 20,
+    min_size: int | None = None,
     max_size: int | None = None,
     xor: bool = False,
     min_support: float | str | None = None,
@@ -82,15 +86,18 @@ def generate(
     """Combine the known models into new ones, shortest first, one for each extension that has no name yet.
 
     limit: how many, which also bounds the work; with None, all of them.
-    max_size: the most leaves.
+    min_size, max_size: the fewest and the most leaves. By default the list starts at 1, or at 2 where
+    more than ten bare negations would take over half of it.
     xor: allow `xor` beside `and`, `or` and `not`.
     min_support: the fewest elements that a model must have, or a share such as 0.05 or "5%".
     use, ignore: the only columns and models to use, and those to leave out.
     output: a .rules file for the source with the new models, named and glossed.
     """
-    for name, value in (("limit", limit), ("max-size", max_size)):
+    for name, value in (("limit", limit), ("min-size", min_size), ("max-size", max_size)):
         if value is not None:
             check_count(name, value, 1)
+    if min_size is not None and max_size is not None and max_size < min_size:
+        raise InputError(f"--min-size {min_size} is above --max-size {max_size}")
     check_rule_file(output)
     question = ask(source, options, output=output)
     kb = question.kb
@@ -98,7 +105,7 @@ def generate(
         raise InputError(f"there is no {kb.universe.noun} to make models of")
     support = support_of(min_support, kb.scope.count)
     conditions = plain_conditions(kb, use, ignore)
-    found = generate_models(kb, conditions, limit, max_size, bool(xor), support)
+    found = generate_models(kb, conditions, limit, max_size, bool(xor), support, min_size)
     deadline = current_deadline()
     with under(Deadline()):  # the search may have used all the time
         models: list[NewModel] = []
@@ -111,4 +118,6 @@ def generate(
             models.append(NewModel(each.formula, name, formula, formula.text, each.size, dataset.count, examples))
         if output is not None:
             save_findings(kb, [definition_of(kb, each.name, each._node) for each in models], "new model", output)
-    return NewModels(question, models, found.complete, found.stopped, len(conditions), kb.scope.count)
+    return NewModels(
+        question, models, found.complete, found.stopped, found.passed_over, len(conditions), kb.scope.count
+    )

@@ -13,6 +13,9 @@ command = Verb(
     examples=["numbers.rules", "penguins.csv --min-support 10% --output more.rules", "pathways.gmt --limit 50"],
     options=[
         option("--limit", "N", "How many (default 20). This also bounds the work.", type=int),
+        option(
+            "--min-size", "K", "At least K leaves (default 1, or 2 if bare negations would crowd the page).", type=int
+        ),
         option("--max-size", "K", "At most K leaves.", type=int),
         flag("--xor", "Allow xor beside and, or and not."),
         option("--min-support", "N", "Only models with at least N elements, or a share such as 5%."),

@@ -26,7 +26,7 @@ _MOST_TRIED, _FEWEST_TRIED = 30_000, 150  # formulas of the last size, from whic
 _TRIED_ELEMENTS = 500_000_000  # those formulas, times the elements of the universe
 _VARIED = 60  # models of one size that are compared with each other; the rest follow by their own appeal
 _COMPARED = 50  # known models from which those should differ
-_NEGATIONS = 0.1  # the share of a full page that bare negations may take
+_FEW_NEGATIONS = 10  # bare ones, which are listed however short the page
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,8 +50,9 @@ class Model:
 @dataclass(frozen=True)
 class Generated:
     models: list[Model]  # by size
-    complete: bool  # whether there are no others within the size and the support asked for
+    complete: bool  # whether there are no others within the sizes and the support asked for
     stopped: str | None = None  # "time" or "memory", where the page could not be filled
+    passed_over: int = 0  # bare negations, where no smallest size was asked for and they would crowd the page
 
 
 def generate_models(
@@ -61,35 +62,40 @@ def generate_models(
     max_size: int | None = None,
     xor: bool = False,
     min_support: int = 1,
+    min_size: int | None = None,
 ) -> Generated:
     """A size is begun only once all smaller ones are whole, so each formula is the shortest for its extension."""
     if not conditions:
         hint = "declare a model, or name a feature with --use"
         raise InputError("there are no models or conditions to build from", hint=hint)
     builder = _Builder(kb, conditions, xor, min_support)
+    room = math.inf if limit is None else limit
     negations = builder.new(1)
-    room = math.inf if limit is None else limit - min(len(negations), int(limit * _NEGATIONS))
+    crowding = min_size is None and len(negations) > max(_FEW_NEGATIONS, room / 2)
+    min_size = min_size or 1 + crowding
     by_size: list[list[Model]] = []
     whole = True
-    for size in count(2):
+    for size in count(1):
         # A formula splits into two, of which the longer has at least half of its leaves.
         if size > (max_size or math.inf) or not any(builder.levels[(size + 1) // 2 :]):
             break
-        whole = builder.grow(size, room)
-        by_size.append(builder.new(size))
-        room -= len(by_size[-1])
+        if size > 1:
+            whole = builder.grow(size, room if size >= min_size else math.inf)
+        if size >= min_size:
+            by_size.append(builder.new(size))
+            room -= len(by_size[-1])
         if room < 0 or not whole:
             break
 
-    total = len(negations) + sum(map(len, by_size))
+    if crowding and room > 0:  # the longer models cannot fill the page after all
+        by_size, crowding = [negations, *by_size], False
+    total = sum(map(len, by_size))
     wanted = total if limit is None else min(limit, total)
-    kept_negations = max(min(len(negations), int(wanted * _NEGATIONS)), wanted - sum(map(len, by_size)))
     chooser = _Chooser(kb, builder.levels[1])
     page: list[Model] = []
     for level in by_size:
-        page += chooser.pick(level, wanted - kept_negations - len(page))
-    page = chooser.pick(negations, kept_negations) + page
-    return Generated(page, whole and wanted == total, builder.stopped)
+        page += chooser.pick(level, wanted - len(page))
+    return Generated(page, whole and wanted == total and not crowding, builder.stopped, crowding * len(negations))
 
 
 class _Builder:
@@ -209,12 +215,13 @@ class _Chooser:
             else:
                 picked.append(model)
                 self._shown.append(model.dataset)
-                self._uses.update([*model.subjects, (model.connective, model.negations)])
+                self._uses.update([*model.subjects, frozenset(model.subjects), (model.connective, model.negations)])
         return picked + [models[place] for _, place in heapq.nsmallest(wanted - len(picked), heap)]
 
     def _freshness(self, model: Model) -> float:
         repeats = sum(self._uses[subject] for subject in model.subjects)
-        return 1 / (1 + repeats) * 0.8 ** self._uses[model.connective, model.negations]
+        alike = self._uses[frozenset(model.subjects)] + self._uses[model.connective, model.negations]
+        return 0.8**alike / (1 + repeats)
 
     def _appeal(self, model: Model) -> float:
         """High for a fair share of the elements, few negations, and parts that are related yet each matter."""

@@ -39,3 +39,7 @@ def generated_blocks(
         below = (str(model.formula), f"{counted(model.count, noun)}: {', '.join(examples)}{more}")
         yield Paragraph(number + model.text, *(" " * len(number) + line for line in below))
     yield Paragraph("There are no others within these bounds." if complete else _ENDINGS[stopped])
+
+
+def negations_block(passed_over: int) -> Block:
+    return Paragraph(f"The list starts at 2 leaves; --min-size 1 puts the {passed_over:,} bare negations first.")

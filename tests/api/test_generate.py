@@ -48,6 +48,9 @@ def test_each_is_shortest_and_none_is_missed(engine, seed):
     page = sm.generate(kb, limit=10, max_size=4, xor=xor, min_support=support)
     assert len(page.models) == min(10, len(expected)) and page.complete == (len(expected) <= 10)
     assert [m.size for m in page.models] == sorted(expected[extension(kb, m.formula)] for m in page.models)
+    assert [m.size for m in page.models] == sorted(expected.values())[:10]
+    longer = sm.generate(kb, limit=5, min_size=3, max_size=4, xor=xor, min_support=support)
+    assert [m.size for m in longer.models] == sorted(size for size in expected.values() if size >= 3)[:5]
     assert all(m.examples == sorted(extension(kb, m.formula))[:3] for m in page.models)
 
 
@@ -73,7 +76,15 @@ def test_the_first_page_is_varied(scratch):
     models = sm.generate("penguins.csv").models
     columns = Counter(tuple(m.formula.features) for m in models)
     assert len(columns) >= 10 and max(columns.values()) <= 4
-    assert sum(m.size == 1 for m in models) <= 2
+
+
+def test_negations_that_would_crowd_the_page_are_passed_over_openly(scratch):
+    usual, strict, short = (sm.generate("rules/numbers.rules", **o) for o in ({}, {"min_size": 1}, {"max_size": 1}))
+    assert {m.size for m in usual.models} == {2} and usual.passed_over > 10 and "--min-size 1" in str(usual)
+    for answer in (strict, short):
+        assert [m.size for m in answer.models] == [1] * 20 and not answer.passed_over
+    with pytest.raises(sm.InputError, match="above --max-size"):
+        sm.generate("rules/numbers.rules", min_size=3, max_size=2)
 
 
 def test_the_engines_give_one_page(scratch):
