@@ -49,6 +49,7 @@ class Verb(click.Command):
         }
         every_option = [option for section in self.sections.values() for option in section]
         super().__init__(name, params=[*self.arguments, *every_option], help=inspect.cleandoc(help))
+        self.short_help = re.split(r"(?<=\.)\s", help)[0]  # left to click, a long one is cut
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         # A formula may start with a minus, as no option has a space in its name. A leading space hides it from click.
