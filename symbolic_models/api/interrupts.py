@@ -21,6 +21,9 @@ class _Watched(Deadline):
         self.heeded |= self.interrupted
         return 0.0 if self.interrupted else self._deadline.remaining
 
+    def extend(self, seconds: float) -> None:
+        self._deadline.extend(seconds)
+
 
 @contextmanager
 def interruptible(deadline: Deadline) -> Iterator[None]:

@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 
 import symbolic_models as sm
-from symbolic_models.base.deadline import Deadline
+from symbolic_models.api.interrupts import interruptible
+from symbolic_models.base.deadline import Deadline, current_deadline, time_limit
 
 # Its model takes far longer to work out than any test waits.
 SLOW = """
@@ -46,7 +47,21 @@ def test_the_time_limit_ends_every_command(cli, slow_command):
     assert time.process_time() - start < 10
 
 
-def test_ctrl_c_ends_every_command(cli, slow_command, monkeypatch):
+@pytest.fixture
+def keyboard():
+    """A job in the background would ignore Ctrl-C."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+def test_the_time_spent_compiling_is_given_back(keyboard):
+    with time_limit(1) as deadline, interruptible(deadline):
+        current_deadline().extend(100)
+        assert current_deadline().remaining > 50
+
+
+def test_ctrl_c_ends_every_command(cli, slow_command, keyboard, monkeypatch):
     remaining, looks = Deadline.remaining.fget, []
 
     def pressing_ctrl_c_at_the_third_look(deadline):
@@ -56,14 +71,10 @@ def test_ctrl_c_ends_every_command(cli, slow_command, monkeypatch):
         return remaining(deadline)
 
     monkeypatch.setattr(Deadline, "remaining", property(pressing_ctrl_c_at_the_third_look))
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # a job in the background ignores the signal
-    try:
-        start = time.process_time()
-        assert cli(*slow_command).status in (0, 3, 130)
-        assert len(looks) >= 3 and time.process_time() - start < 10
-        assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
-    finally:
-        signal.signal(signal.SIGINT, before)
+    start = time.process_time()
+    assert cli(*slow_command).status in (0, 3, 130)
+    assert len(looks) >= 3 and time.process_time() - start < 10
+    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
 
 
 @pytest.mark.parametrize(
