@@ -10,7 +10,7 @@ command = Verb(
 
     TARGET is as for `explain`. Where no features do, the answer names two elements that show it.
     """,
-    examples=["'class == \"poisonous\"' mushroom.csv", "species penguins.csv --ignore year", "prime numbers.rules"],
+    examples=["species penguins.csv --ignore year", "prime rules/numbers.rules"],
     options=[
         option("--limit", "N", "List at most this many sets (default 10).", type=int),
         option("--use", "NAMES", "Use only these features and models, given with commas. Repeatable.", multiple=True),
