@@ -10,7 +10,7 @@ command = Verb(
 
     Each has an extension that no known model has, and is the shortest formula for it.
     """,
-    examples=["numbers.rules", "penguins.csv --min-support 10% --output more.rules", "pathways.gmt --limit 50"],
+    examples=["rules/numbers.rules --limit 50", "penguins.csv --min-support 10% --output more.rules"],
     options=[
         option("--limit", "N", "How many (default 20). This also bounds the work.", type=int),
         option(
