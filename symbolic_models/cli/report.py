@@ -11,7 +11,7 @@ command = Verb(
     It has the models in English, their hierarchy, the theorems, the answers to a rule file's queries, and measures of
     how the models overlap.
     """,
-    examples=["numbers.rules --output numbers.html", "penguins.csv --ignore year --output penguins.html"],
+    examples=["rules/numbers.rules --output numbers.html", "penguins.csv --ignore year --output penguins.html"],
     options=[
         option("--output", "FILE", "The .html file to write. Without it, only the summary is printed."),
         option("--limit", "N", "List at most this many models (default 100).", type=int),
