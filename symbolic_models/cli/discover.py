@@ -13,7 +13,7 @@ command = Verb(
     """,
     examples=[
         "categories penguins.csv --label species --plot map.png --output concepts.rules",
-        "archetypes penguins.csv --recall sex,body_mass_g --rows new.csv",
+        "archetypes penguins.csv --recall sex,body_mass_g --rows penguins.csv",
         "taxonomy penguins.csv --label species --budget 5 --graph tree.svg",
     ],
     options=[
