@@ -19,7 +19,7 @@ command = Verb(
     options=[
         option("--label", "COLUMN", "The classes: a column or a condition. Categories need it."),
         option("--classes", "A,B", "Keep only these classes of the label.", multiple=True),
-        option("--use", "A,B", "Use only these columns.", multiple=True),
+        option("--use", "NAMES", "Use only these columns.", multiple=True),
         option("--ignore", "A,B", "Leave these columns out.", multiple=True),
         option("--rows", "FILE", "Classify the rows of this table, or say why not."),
         option("--output", "FILE.rules", "Save the models, with their reference rows beside the file."),
