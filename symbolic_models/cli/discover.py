@@ -20,7 +20,7 @@ command = Verb(
         option("--label", "COLUMN", "The classes: a column or a condition. Categories need it."),
         option("--classes", "A,B", "Keep only these classes of the label.", multiple=True),
         option("--use", "NAMES", "Use only these columns.", multiple=True),
-        option("--ignore", "A,B", "Leave these columns out.", multiple=True),
+        option("--ignore", "NAMES", "Leave these columns out.", multiple=True),
         option("--rows", "FILE", "Classify the rows of this table, or say why not."),
         option("--output", "FILE.rules", "Save the models, with their reference rows beside the file."),
         option("--limit", "N", "List at most N models (default 10).", type=int),
