@@ -29,7 +29,7 @@ command = Verb(
         option("--order", "N", "Categories: at most N features in each (default 4).", type=int),
         option("--plot", "FILE", "Categories: draw the heat map of rows against them: .png, .svg or .pdf."),
         option("--network", "FILE", "Categories: draw the feature network, in any format of --graph."),
-        option("--recall", "A,B", "Archetypes: recall these columns for --rows.", multiple=True),
+        option("--recall", "NAMES", "Archetypes: recall these columns for --rows.", multiple=True),
         option("--reach", "Q", "Archetypes: the radius, in median gaps between neighbours (default 1.5).", type=float),
         flag("--raw", "Archetypes: measure in the columns' own units, without scaling them."),
         option("--max-models", "N", "Archetypes: name at most N, from the top level down (default 200).", type=int),
