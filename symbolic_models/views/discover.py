@@ -130,9 +130,8 @@ def taxonomy_blocks(found: FoundTaxonomy, show: Show, limit: int) -> Iterator[Bl
     states = Counter(tree.taxa[leaf].state for leaf in found.leaves)
     growth = listed([f"{states[state]:,} {state}" for state in State if states[state]])
     purity = f" {share_text(tree.purity)} have the commonest {labels.title} of their class." if labels else ""
-    yield Paragraph(
-        f"{counted(tree.modules, 'module')} sort {elements} into {len(found.leaves):,} classes ({growth}).{purity}"
-    )
+    sorting = counted(tree.modules, "module sorts", "modules sort")
+    yield Paragraph(f"{sorting} {elements} into {len(found.leaves):,} classes ({growth}).{purity}")
     if len(found.leaves) <= 2 * limit:
         yield Table(["", f"{kb.universe.noun}s", "model"], list(_branches(found, show)))
     shown = found.concepts[:limit]

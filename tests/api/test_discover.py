@@ -64,9 +64,11 @@ def test_new_rows_get_a_label_or_a_reason(found):
 @pytest.mark.parametrize("kind", KINDS)
 def test_wine_and_digits_with_equal_seeds(kind):
     wine, digits = load_wine(as_frame=True).frame, load_digits(as_frame=True).frame.query("target < 2").iloc[:60, 48:]
-    first, second = (sm.discover(kind, wine, label="target", seed=4, **SMALL[kind]) for _ in range(2))
+    # All the pairs of 13 features give hundreds of categories. Their triples are too many, so the network chooses.
+    settings = SMALL[kind] | ({"order": 3} if kind == "categories" else {})
+    first, second = (sm.discover(kind, wine, label="target", seed=4, **settings) for _ in range(2))
     assert first.models and first.to_json() == second.to_json()
-    assert sm.discover(kind, digits, label="target", **SMALL[kind]).models
+    assert sm.discover(kind, digits, label="target", **settings).models
 
 
 def test_a_category_model_is_its_ward_branch():
@@ -74,6 +76,7 @@ def test_a_category_model_is_its_ward_branch():
     assert (len(found.models), found.covered, found.class_tree) == (57, 149, [0, [1, 2]])
     for each in found.models:
         assert np.bincount(Y[each.model.evaluate(X)], minlength=3).tolist() == list(each.counts.values())
+        assert each.count == sum(each.counts.values())
     assert found.network.edges["x2", "x3"]["entropy"] == pytest.approx(0.34, abs=0.01)
 
 

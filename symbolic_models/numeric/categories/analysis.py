@@ -92,11 +92,11 @@ def analyse(values: Floats, labels: Indices, order: int = HIGHEST_ORDER, seed: i
     major, candidates = [], 0
     for features, tree in trees.items():
         check_deadline()
-        for node in tree.candidates(labels):
-            candidates += 1
-            rows = np.sort(tree.members(node))
-            counts = np.bincount(labels[rows], minlength=len(sizes))
-            if (g := float(evidence(counts, sizes))) > least and overlap_of(*counts) <= MOST_OVERLAP:
-                major.append(Category(features, rows, counts, g, overlap_of(*counts)))
+        nodes = tree.candidates(labels)
+        candidates += len(nodes)
+        mixes = tree.counts(labels)[nodes]
+        for node, counts, g in zip(nodes, mixes, evidence(mixes, sizes).tolist(), strict=True):
+            if g > least and overlap_of(*counts) <= MOST_OVERLAP:
+                major.append(Category(features, np.sort(tree.members(node)), counts, g, overlap_of(*counts)))
     major.sort(key=lambda each: (each.overlap, not is_pure(each.counts), -each.evidence, len(each.features)))
     return Analysis(values, labels, major, candidates, list(trees), least, network)

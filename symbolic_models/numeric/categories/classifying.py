@@ -75,7 +75,8 @@ def _others(points: Floats, queries: Floats, selves: Indices) -> tuple[Indices, 
     """The nearest points of each query, other than the one that it is itself (-1 for none)."""
     count = min(NEIGHBOURS, len(points) - 1)
     firsts, which = distinct_rows(queries)
-    found, distances = (each[which] for each in nearest_rows(points, queries[firsts], count + 1))
+    found, distances = nearest_rows(points, queries[firsts], count + 1)
+    found, distances = found[which], distances[which]
     kept = np.argsort(found == selves[:, None], axis=1, kind="stable")[:, :count]
     return np.take_along_axis(found, kept, 1), np.take_along_axis(distances, kept, 1)
 

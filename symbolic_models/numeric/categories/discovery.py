@@ -10,6 +10,7 @@ from symbolic_models.base.columns import Value
 from symbolic_models.base.errors import InputError, LimitError
 from symbolic_models.formula.nodes import Name
 from symbolic_models.knowledge.conditions.choice import Choice
+from symbolic_models.knowledge.ground import listed_universe
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
 from symbolic_models.language.declarations import Declaration, ModelDefinition
 from symbolic_models.numeric import concepts
@@ -19,6 +20,7 @@ from symbolic_models.numeric.categories.trees import SMALLEST
 from symbolic_models.numeric.concepts import Concept
 from symbolic_models.numeric.labels import Labels
 from symbolic_models.numeric.measurements import Measurements, Need, measure
+from symbolic_models.universe.protocol import Dataset
 
 DEFAULT_SAMPLE = 2_000
 FEWEST_ROWS = 2 * SMALLEST
@@ -87,15 +89,25 @@ def find_categories(
     ]
     names = [namer.numbered(stems[category.label]) for category in analysis.categories]
     grown = _with_models(kb, measured, analysis, names, namer)
+    datasets = _datasets(grown, measured, analysis, names)
     groups = [
         (
             Choice((), tuple(measured.features[each] for each in features), frozenset(), {}),
-            [Concept(names[place], grown.extension(Name(names[place]))) for place in places],
+            [Concept(names[place], datasets[place]) for place in places],
         )
         for features, places in analysis.owners.items()
     ]
     found = concepts.explained(kb, groups, seed, measured.positions[measured.training])
     return FoundCategories(grown, labels.title, classes, measured, analysis, [found[name] for name in names], doubts)
+
+
+def _datasets(grown: KnowledgeBase, measured: Measurements, analysis: Analysis, names: list[str]) -> list[Dataset]:
+    """Where every element was learnt from, a category is its branch, and no nearest row need be looked up."""
+    if len(measured.training) < grown.scope.count:
+        return [grown.extension(Name(name)) for name in names]
+    universe = listed_universe(grown.universe, "categories")
+    positions, everywhere = measured.positions[measured.training], np.arange(universe.size)
+    return [universe.dataset(np.isin(everywhere, positions[each.rows])) for each in analysis.categories]
 
 
 def _with_models(

@@ -20,15 +20,19 @@ _DIGITS = 8  # of G, so that equal mixes tie whatever the order of the sum
 
 
 def _x_log_x(most: int) -> Floats:
-    whole = np.arange(most + 1)
+    whole = np.arange(most + 1, dtype=np.float64)
     return whole * np.log(np.maximum(whole, 1))
 
 
 def evidence(counts: NDArray[Any], sizes: Indices) -> Floats:
     """G = 2c·KL of the class counts on the last axis, against classes of these sizes."""
+    return _evidence(counts, sizes / sizes.sum())
+
+
+def _evidence(counts: NDArray[Any], shares: Floats) -> Floats:
     totals = counts.sum(axis=-1)
     x_log_x = _x_log_x(totals.max())
-    g = 2 * (x_log_x[counts].sum(axis=-1) - x_log_x[totals] - counts @ np.log(sizes / sizes.sum()))
+    g = 2 * (x_log_x[counts].sum(axis=-1) - x_log_x[totals] - counts @ np.log(shares))
     return np.round(g, _DIGITS)
 
 
@@ -43,12 +47,13 @@ def overlap(counts: Indices, sizes: Indices, seed: int = 0) -> float:
 
 @lru_cache(512)
 def _null_divergences(sizes: tuple[int, ...], total: int, seed: int) -> Floats:
-    return _divergences(np.array(sizes), total / sum(sizes), [seed, 1, total])
+    return _divergences(np.array(sizes), np.full(len(sizes), total / sum(sizes)), [seed, 1, total])
 
 
-def _divergences(sizes: Indices, chances: Any, seed: list[int]) -> Floats:
-    drawn = np.random.default_rng(seed).binomial(sizes, chances, (_SIMULATIONS, len(sizes)))
-    return np.sort(np.round(evidence(drawn, sizes) / np.maximum(2 * drawn.sum(axis=1), 1), 6))
+def _divergences(sizes: Indices, chances: Floats, seed: list[int]) -> Floats:
+    present = chances > 0  # most categories have one or two of the classes, and the others add nothing
+    drawn = np.random.default_rng(seed).binomial(sizes[present], chances[present], (_SIMULATIONS, present.sum()))
+    return np.sort(np.round(_evidence(drawn, sizes[present] / sizes.sum()) / np.maximum(2 * drawn.sum(axis=1), 1), 6))
 
 
 def gate(trees: Sequence[Tree], labels: Indices, ranks: Indices, seed: int) -> float:
@@ -73,12 +78,15 @@ def _raise_to_best_node(
 ) -> None:
     """A node is a run of `order`, so its class counts are a difference of two running counts."""
     running = np.zeros((len(order) + 1, len(logs)), np.int32)
+    most_a_row = -2 * logs.min()  # G is at most this much for each row of a node
     for shuffle in range(len(shuffled)):
         for place in range(len(order)):
             own = shuffled[shuffle, order[place]]
             for label in range(len(logs)):
                 running[place + 1, label] = running[place, label] + (label == own)
         for node in range(len(starts)):
+            if sizes[node] * most_a_row < largest[shuffle]:
+                continue
             half = -x_log_x[sizes[node]]
             for label in range(len(logs)):
                 count = running[starts[node] + sizes[node], label] - running[starts[node], label]
