@@ -1,16 +1,13 @@
 """The options that bound a list: `limit` and `min_support`, in each way that they may be written."""
 
 import math
-import re
-from fractions import Fraction
 from typing import Literal
 
+from symbolic_models.api.shares import Share, amount_of
 from symbolic_models.api.verb import check_count
 from symbolic_models.base.errors import InputError
 
 Limit = int | Literal["auto", "all"] | None
-
-_DECIMAL = re.compile(r"(?P<number>\d*\.?\d+(e[-+]?\d{1,3})?) ?(?P<percent>%)?")
 
 
 def limit_of(limit: Limit, default: int | None) -> int | None:
@@ -20,19 +17,21 @@ def limit_of(limit: Limit, default: int | None) -> int | None:
             return default if limit == "auto" else None
         if str(limit).isdecimal():
             return int(str(limit))
+        raise InputError(f"--limit must be a whole number from 0 up, or all, not {limit!r}")
     check_count("limit", limit)
     return int(limit)
 
 
-def support_of(given: float | str | None, total: int) -> int:
+def support_of(given: Share | None, total: int) -> int:
     """The least number of elements that a `min_support` stands for."""
     text = "0" if given is None else str(given).strip()
     if text.isdecimal():
         return int(text)
-    if written := _DECIMAL.fullmatch(text):
-        number = Fraction(written["number"]) / (100 if written["percent"] else 1)
-        if number <= 1:
-            return math.ceil(number * total)
-        if number.denominator == 1 and not written["percent"]:
-            return int(number)
+    if amount := amount_of(text):
+        if amount.number == 1 and not amount.percent:
+            raise InputError(f"a min_support of {text} could be one element or all", hint="write 1 or 100%")
+        if amount.share <= 1:
+            return math.ceil(amount.share * total)
+        if amount.number.denominator == 1 and not amount.percent:
+            return int(amount.number)
     raise InputError(f"min_support must be a number of elements, or a share such as 0.05 or 5%, not {given!r}")

@@ -3,15 +3,16 @@
 from collections.abc import Mapping
 from concurrent.futures import Executor
 from contextlib import AbstractContextManager, nullcontext
-from numbers import Real
 from typing import Any, Unpack
 
 from symbolic_models.api.explanation import Explained, ExplainedEach, result_of
 from symbolic_models.api.formula import Formula
 from symbolic_models.api.options import Options, Source
 from symbolic_models.api.question import ask
-from symbolic_models.api.sources import reading
-from symbolic_models.api.verb import check_count, verb
+from symbolic_models.api.rule_output import check_rule_file
+from symbolic_models.api.shares import Share, share_of
+from symbolic_models.api.sources import input_files, reading
+from symbolic_models.api.verb import check_count, refuse_to_overwrite, verb
 from symbolic_models.base.deadline import Deadline, under
 from symbolic_models.base.errors import InputError, LimitError
 from symbolic_models.base.files import PathLike
@@ -29,6 +30,7 @@ from symbolic_models.views.frames import is_pandas
 from symbolic_models.views.plots import check_plot_path
 
 _TIES = 20
+_SAVED_AS = "answer"
 
 
 @verb
@@ -41,21 +43,22 @@ def explain(
     match: str = "jaccard",
     unseen: bool = True,
     top: int | None = None,
-    max_overlap: float = 0.5,
+    max_overlap: Share = 0.5,
     ties: bool | int = False,
     use: Names = None,
     ignore: Names = None,
     weights: Any = None,
     save: str | None = None,
+    output: PathLike | None = None,
     threads: int | None = None,
     executor: Executor | None = None,
     cluster: str | None = None,
-    threshold: float | None = None,
+    threshold: Share | None = None,
     seed: int | None = None,
     label: str | None = None,
     features: Names = None,
     bandwidth: float | None = None,
-    coverage: float | None = None,
+    coverage: Share | None = None,
     unscaled: bool = False,
     volume: bool = False,
     plot: PathLike | None = None,
@@ -76,7 +79,8 @@ def explain(
     ties: list the formulas that tie with the answer: 20 at most, or the number given.
     use, ignore: the only columns and models to use, and those to leave out.
     weights: a column's name, or one number for each element.
-    save: add the answer to the source, a rule file, as a model of this name.
+    output: a rule file to write, with the source and the answer as a model.
+    save: that model's name ("answer"). Without `output`, the model is added to the source, a rule file.
     threads, executor, cluster: where to search: so many threads, any `Executor`, or a dask scheduler's address.
     threshold: the score from which the verdict is that the target is explained (0.5).
     seed: for the folds of validation and the probes of a density (0).
@@ -85,11 +89,19 @@ def explain(
     unscaled, volume: keep the features' own units; weigh regions by their volume, not their mass.
     plot: a .png, .svg or .pdf of the score at each size, or of the density regions.
     settings: options for plug-ins.
+
+    `max_overlap`, `threshold` and `coverage` are shares: 0.8 or "80%".
     """
-    _check_numbers(max_size, top, max_overlap, ties, threads)
+    _check_numbers(max_size, top, ties, threads)
+    overlap = float(share_of("max-overlap", max_overlap))
+    threshold = None if threshold is None else float(share_of("threshold", threshold))
+    coverage = None if coverage is None else float(share_of("coverage", coverage))
+    check_rule_file(output)
+    if output is not None and save is None:
+        save = _SAVED_AS
     _check_modes(match, unseen, max_size, bool(top or ties))
     for_hook = {"bandwidth": bandwidth, "coverage": coverage, "unscaled": unscaled or None, "volume": volume or None}
-    _check_plug_ins(match, threshold, seed, for_hook | {"label": label, "features": features})
+    _check_plug_ins(match, seed, for_hook | {"label": label, "features": features})
     given = for_hook | {"threshold": threshold, "seed": seed}
     if plot is not None:
         check_plot_path(plot)
@@ -99,7 +111,7 @@ def explain(
     if plot is not None and not isinstance(goals, Goal):
         raise InputError("--plot draws one answer, and there are several targets", hint="explain one at a time")
     if save is not None:
-        _check_saving(question.kb, save, goals)
+        _check_saving(question.kb, save, goals, output)
     with _workers(executor, cluster) as workers:
         request = Request(
             max_size=None if max_size is None else int(max_size),
@@ -108,7 +120,7 @@ def explain(
             unseen=bool(unseen),
             patient=options.get("time_limit") is not None,
             top=int(top or 0),
-            max_overlap=float(max_overlap),
+            max_overlap=overlap,
             ties=_TIES if ties is True else int(ties),
             use=use,
             ignore=ignore,
@@ -123,16 +135,14 @@ def explain(
     if not isinstance(goals, Goal):
         return ExplainedEach(question, ((each.goal.title, result_of(question, each)) for each in found))
     if save is not None:
-        _save(found[0], save)
+        _save(found[0], save, output)
     result = result_of(question, found[0])
     if plot is not None:
         result.plot(plot)
     return result
 
 
-def _check_numbers(
-    max_size: int | None, top: int | None, overlap: float, ties: bool | int, threads: int | None
-) -> None:
+def _check_numbers(max_size: int | None, top: int | None, ties: bool | int, threads: int | None) -> None:
     for name, value, least in (("max-size", max_size, 0), ("top", top, 1), ("threads", threads, 1)):
         if value is not None:
             check_count(name, value, least)
@@ -140,8 +150,6 @@ def _check_numbers(
         check_count("ties", ties)
     if max_size is not None and max_size > LONGEST:
         raise LimitError(f"max-size {max_size} is past the limit of {LONGEST}", hint="--match exact takes any length")
-    if not isinstance(overlap, Real) or not 0 <= overlap <= 1:
-        raise InputError(f"max-overlap must be a number from 0 to 1, not {overlap!r}")
 
 
 def _check_modes(match: str, unseen: bool, max_size: int | None, alternatives: bool) -> None:
@@ -152,9 +160,7 @@ def _check_modes(match: str, unseen: bool, max_size: int | None, alternatives: b
         raise InputError("--unseen false gives one exact formula, of whatever length it takes", hint=hint)
 
 
-def _check_plug_ins(match: str, threshold: float | None, seed: int | None, for_hook: Mapping[str, Any]) -> None:
-    if threshold is not None and not (isinstance(threshold, Real) and 0 <= threshold <= 1):
-        raise InputError(f"threshold must be a number from 0 to 1, not {threshold!r}")
+def _check_plug_ins(match: str, seed: int | None, for_hook: Mapping[str, Any]) -> None:
     if seed is not None:
         check_count("seed", seed)
     for name, value in for_hook.items():
@@ -189,24 +195,31 @@ def _workers(executor: Executor | None, cluster: str | None) -> AbstractContextM
     return cluster_executor(cluster)
 
 
-def _check_saving(kb: KnowledgeBase, name: str, goals: Goal | list[Goal]) -> None:
+def _check_saving(kb: KnowledgeBase, name: str, goals: Goal | list[Goal], output: PathLike | None) -> None:
     """Refuse before the search, so that its work is not lost."""
-    if kb.path is None or kb.path.suffix.lower() != ".rules":
-        hint = 'start one with the line: universe table("FILE")'
-        raise InputError("--save adds a model to a rule file, and the source is none", hint=hint)
+    if output is not None:
+        refuse_to_overwrite(output, *input_files(kb))
+    elif kb.path is None or kb.path.suffix.lower() != ".rules":
+        raise InputError("--save adds a model to a rule file, and the source is none", hint="add --output FILE.rules")
     if not isinstance(goals, Goal):
-        raise InputError("--save names one model, and there are several targets", hint="explain one at a time")
+        raise InputError(
+            "--save and --output take one model, and there are several targets", hint="explain one at a time"
+        )
     kb.with_model(name, "true")
 
 
-def _save(found: Explanation, name: str) -> None:
-    from symbolic_models.knowledge.saving import append_model
+def _save(found: Explanation, name: str, output: PathLike | None) -> None:
+    from symbolic_models.knowledge.saving import append_model, save
 
     kb, formula = found.kb, found.headline.formula
     if found.request.exact and not found.headline.exact:
         note(f"saved no model `{name}`, as there is no exact formula")
         return
-    assert kb.path is not None
+    model = formula if kb.condition is None else join(And, [kb.condition, formula])
     with under(Deadline()):  # the search may have used all the time
-        append_model(kb.path, name, formula if kb.condition is None else join(And, [kb.condition, formula]))
-    note(f"saved the model `{name}` in {kb.path}")
+        if output is not None:
+            save(kb.with_model(name, model), output)
+        else:
+            assert kb.path is not None
+            append_model(kb.path, name, model)
+    note(f"saved the model `{name}` in {output or kb.path}")

@@ -10,6 +10,7 @@ from symbolic_models.api.question import Question
 from symbolic_models.api.record import Record, plain
 from symbolic_models.api.result import Result, Results
 from symbolic_models.base.files import PathLike
+from symbolic_models.base.wording import counted
 from symbolic_models.formula.nodes import Node
 from symbolic_models.reasoning.explain.explanation import Amount, Explanation, Step
 from symbolic_models.universe.protocol import Element
@@ -20,6 +21,7 @@ from symbolic_models.views.frames import frame_of_records
 from symbolic_models.views.plots import save_figure
 
 if TYPE_CHECKING:
+    import networkx as nx
     from matplotlib.figure import Figure
 
 _SHOWN_IN_FULL = 10  # of many targets; more get one line each
@@ -120,6 +122,19 @@ class Explained(Result):
     def _formulas(self) -> Mapping[str, Node]:
         return {self.target: self._found.headline.formula}
 
+    def _graph(self) -> "nx.DiGraph":
+        graph = Result._graph(self)
+        self._qualify(graph, self.target)
+        return graph
+
+    def _qualify(self, graph: "nx.DiGraph", title: str) -> None:
+        """A root counts the formula's elements, and those are the target's only where the answer is exact."""
+        if not self.exact:
+            shown = min(self.score, 0.999)  # never rounded up to 1
+            wanted = counted(self._found.goal.dataset.count, self._found.kb.universe.noun)
+            sized = f" against the target's {wanted}" if self._found.crisp else ""
+            graph.nodes[f"answer: {title}"].update(title=f"≈ {title}", detail=f"score {shown:.3f}{sized}")
+
     def _frame(self) -> pl.DataFrame:
         return frame_of_records(plain(self.frontier))
 
@@ -136,10 +151,21 @@ class ExplainedEach(Results[Explained]):
             yield Heading("In short")
         yield summary_table([each._found for each in self], show)
 
+    def _graph(self) -> "nx.DiGraph":
+        return qualified(super()._graph(), self)
+
     def _frame(self) -> pl.DataFrame:
         keys = ("target", "formula", "size", "score", "tp", "fp", "fn", "exact", "proved", "proved_up_to")
         judged = [key for key in ("held_out", "verdict") if all(key in each for each in self)]
         return frame_of_records({key: plain(each[key]) for key in (*keys, *judged)} for each in self)
+
+
+def qualified(graph: "nx.DiGraph", results: Results[Any]) -> "nx.DiGraph":
+    """The graph of several results, with the roots of the approximate explanations marked."""
+    for title, each in zip(results.titles, results, strict=True):
+        if isinstance(each, Explained):
+            each._qualify(graph, title)
+    return graph
 
 
 def result_of(question: Question, found: Explanation) -> Explained:

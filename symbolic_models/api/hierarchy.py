@@ -162,6 +162,8 @@ def hierarchy(
     """
     most = limit_of(limit, _SHOWN)
     check_count("cuts", cuts)
+    if options.get("format"):
+        raise InputError("a hierarchy is no formula, so it has no format", hint="use to_json(), to_frame() or graph=")
     if min_support is not None and not concepts:
         raise InputError("a least support is only for concepts", hint="add --concepts")
     question = ask(source, options)

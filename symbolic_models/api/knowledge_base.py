@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from typing import Any, Self, cast
 
-from symbolic_models.api.formula import Formula
+from symbolic_models.api.formula import Formula, text_of
 from symbolic_models.api.shown import Shown
+from symbolic_models.base.columns import Column, Kind
 from symbolic_models.base.files import PathLike
 from symbolic_models.formula.nodes import Node
 from symbolic_models.knowledge import knowledge_base
 from symbolic_models.knowledge.growing import Parameters
+from symbolic_models.universe.protocol import Dataset
 from symbolic_models.views.blocks import Block, Paragraph
 from symbolic_models.views.knowledge_base import knowledge_blocks
 
@@ -22,6 +24,39 @@ class KnowledgeBase(Shown, knowledge_base.KnowledgeBase):
         yield from knowledge_blocks(self)
         if self.changes:
             yield Paragraph("Changed by the last step:", *str(self.changes).split("\n"))
+
+    def _node(self, formula: _Text, unknowns: bool = False) -> Node:
+        return formula if isinstance(formula, Node) else self.parse(text_of(formula), unknowns)
+
+    def check(self, node: _Text, unknowns: bool = False) -> Node:
+        return super().check(self._node(node, unknowns), unknowns)
+
+    def extension(self, node: _Text) -> Dataset:
+        return super().extension(self._node(node))
+
+    def values(self, term: _Text) -> Column:
+        return super().values(self._node(term))
+
+    def kind(self, term: _Text) -> Kind:
+        return super().kind(self._node(term))
+
+    def inline(self, node: _Text) -> Node:
+        return super().inline(self._node(node))
+
+    def exportable(self, node: _Text) -> Node:
+        return super().exportable(self._node(node))
+
+    def definition(self, node: _Text) -> Node | None:
+        return super().definition(self._node(node))
+
+    def names_in(self, node: _Text) -> tuple[str, ...]:
+        return super().names_in(self._node(node))
+
+    def features_of(self, node: _Text, measured: bool = False) -> tuple[str, ...]:
+        return super().features_of(self._node(node), measured)
+
+    def unseen_values(self, node: _Text) -> list[str]:
+        return super().unseen_values(self._node(node))
 
     def where(self, formula: _Text) -> Self:
         """The same knowledge about fewer elements."""
@@ -37,6 +72,12 @@ class KnowledgeBase(Shown, knowledge_base.KnowledgeBase):
     def with_dataset(self, name: str, members: Any, gloss: str | None = None) -> Self:
         """`members` is a formula, a collection of elements or a Boolean mask."""
         return cast("Self", super().with_dataset(name, _plain(members), gloss))
+
+    def with_relation(
+        self, name: str, formula: Any, gloss: str | None = None, parameters: Parameters = ("a", "b")
+    ) -> Self:
+        """`formula` is a condition on the parameters, or else pairs of elements: a list of them, or a table."""
+        return cast("Self", super().with_relation(name, _plain(formula), gloss, parameters))
 
     def with_theorem(self, name: str | None, statement: _Text, gloss: str | None = None) -> Self:
         """The theorem need not hold: `changes` says whether it does."""

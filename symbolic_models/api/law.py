@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Unpack, cast
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 import polars as pl
@@ -18,6 +18,7 @@ from symbolic_models.api.options import Options, Source, SourceOptions
 from symbolic_models.api.question import ask
 from symbolic_models.api.result import Result
 from symbolic_models.api.rule_output import check_rule_file
+from symbolic_models.api.shares import Share, margin_of
 from symbolic_models.api.sources import mask_of
 from symbolic_models.api.verb import verb
 from symbolic_models.base.errors import InputError
@@ -105,7 +106,7 @@ class Law(Result):
             save_figure(figure, path)
         return figure
 
-    def to_knowledge(self, name: str | None = None, tolerance: float | str | None = None) -> KnowledgeBase:
+    def to_knowledge(self, name: str | None = None, tolerance: Share | None = None) -> KnowledgeBase:
         """The source with the law as the feature `name`, and the models `obeys_NAME` and `breaks_NAME`."""
         kb, sample = self._question.kb, self._sample
         kb = obedience.with_law(
@@ -113,12 +114,13 @@ class Law(Result):
         )
         return KnowledgeBase(kb.meaning, kb.name, kb.path, kb.condition)
 
-    def explain(self, tolerance: float | str | None = None, **options: Any) -> Explained:
+    def explain(self, tolerance: Share | None = None, **options: Any) -> Explained:
         """Where the law fails: `explain`, with its options, on the rows that break it.
 
         The law's inputs may be used, and its target may not.
         """
         from symbolic_models.api.explain import explain
+        from symbolic_models.api.explanation import result_of
 
         kb, sample = self._question.kb, self._sample
         broken = obedience.breaking(kb, sample, self._equation, self._within(tolerance))
@@ -126,12 +128,14 @@ class Law(Result):
         ignored = [*map(to_text, named(kb, options.pop("ignore", None), "ignore")), *own]
         source = KnowledgeBase(kb.meaning, kb.name, kb.path, kb.condition)
         found: Any = explain({"What breaks the law": mask_of(kb, broken)}, source, ignore=ignored, **options)
-        return cast("Explained", found[0])
+        answer = found[0]._found
+        return result_of(found[0]._question, replace(answer, request=replace(answer.request, warn_of_leaks=False)))
 
-    def _within(self, tolerance: float | str | None) -> obedience.Tolerance:
+    def _within(self, tolerance: Share | None) -> obedience.Tolerance:
         if tolerance is None:
             return obedience.usual_tolerance(self._sample, self._equation, self._finding.form)
-        return obedience.read_tolerance(tolerance)
+        margin = margin_of(tolerance)
+        return obedience.Tolerance(float(margin.number), margin.percent)
 
     @property
     def _equation(self) -> Equation:
@@ -142,7 +146,8 @@ class Law(Result):
     def _blocks(self) -> Iterator[Block]:
         yield from law_blocks(self._sample, self._finding)
         if self.failures is not None:
-            yield Heading(f"Where it misses by more than {self.tolerance}")
+            unit = "of its value" if str(self.tolerance).endswith("%") else f"in the units of {self.target}"
+            yield Heading(f"Where it misses by more than {self.tolerance} {unit}")
             yield from self.failures._blocks()
         if self.predictions is not None:
             yield from prediction_blocks(self._sample, self.predictions)
@@ -183,7 +188,7 @@ def law(
     output: PathLike | None = None,
     save: str | None = None,
     explain: bool = False,
-    tolerance: float | str | None = None,
+    tolerance: Share | None = None,
     **options: Unpack[Options],
 ) -> Law:
     """Find one short equation for a numeric column or expression, and its error on held-out rows.
@@ -198,19 +203,22 @@ def law(
     output: a rule file to write, with the law as a feature and the models `obeys_NAME` and `breaks_NAME`.
     save: that feature's name. Without `output`, the law is added to the source, a rule file.
     explain: also describe where the law fails, as `failures`.
-    tolerance: how near a row must be to obey the law: a number, or a share such as "5%".
+    tolerance: how near a row must be to obey the law: a share of its value such as "5%", or a distance such as 2.
+        A distance below 1 is written "±0.05" or "+-0.05".
     """
     settings = Settings(method, criterion, family, degree, max_terms, seed, balance)
     saving = output is not None or save is not None
     if method in ("nucleus", "analogs") and (saving or explain or options.get("format")):
         raise _no_equation(method)
+    if options.get("sets") and not explain:
+        raise InputError("an equation has no set notation", hint="--sets is for the formula that --explain gives")
     if plot is not None:
         check_plot_path(plot)
     question = ask(as_table(source), options, output=output)
     kb = question.kb
     _check_saving(kb.path, output, save)
     if tolerance is not None:
-        obedience.read_tolerance(tolerance)
+        margin_of(tolerance)
         if not (saving or explain):
             raise InputError("--tolerance says which rows break the law", hint="add --explain or --output FILE.rules")
     target = Name(column) if text_of(column) in kb.features else question.parse(column)
@@ -248,7 +256,7 @@ def law(
     if plot is not None:
         result.plot(plot)
     if name is not None:
-        _save(result.to_knowledge(name, tolerance), name, output)
+        _save(result.to_knowledge(name, tolerance), name, str(result.tolerance), output)
     return result
 
 
@@ -264,14 +272,15 @@ def _check_saving(source: Path | None, output: PathLike | None, save: str | None
         raise InputError("--save adds the law to a rule file, and the source is none", hint="add --output FILE.rules")
 
 
-def _save(kb: KnowledgeBase, name: str, output: PathLike | None) -> None:
+def _save(kb: KnowledgeBase, name: str, tolerance: str, output: PathLike | None) -> None:
     obeys, breaks = obedience.model_names(name)
     obeying, breaking = (counted(kb.extension(Name(model)).count, kb.universe.noun) for model in (obeys, breaks))
     if output is None:
         obedience.append_law(kb, name)
     else:
         kb.save(output)
-    note(f"saved `{name}` in {output or kb.path}, with `{obeys}` ({obeying}) and `{breaks}` ({breaking})")
+    models = f"`{obeys}` ({obeying}) and `{breaks}` ({breaking})"
+    note(f"saved `{name}` in {output or kb.path}, with {models}, at a tolerance of {tolerance}")
 
 
 def _figure(value: float | None) -> float | None:

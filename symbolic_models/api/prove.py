@@ -9,6 +9,7 @@ from symbolic_models.api.options import Options, Source
 from symbolic_models.api.question import Question, ask
 from symbolic_models.api.record import Record
 from symbolic_models.api.result import Result
+from symbolic_models.api.shares import Share, share_of
 from symbolic_models.api.verb import verb
 from symbolic_models.base.columns import Value
 from symbolic_models.base.errors import InputError, LimitError, Undecided
@@ -17,7 +18,7 @@ from symbolic_models.knowledge.variables import ComparedVariable
 from symbolic_models.language.parser import parse_formula
 from symbolic_models.reasoning import prove as proving
 from symbolic_models.reasoning.simplify.comparisons import has_samples, of_comparisons
-from symbolic_models.reasoning.tolerance import tolerance_of, tolerate
+from symbolic_models.reasoning.tolerance import tolerate
 from symbolic_models.views.blocks import Block
 from symbolic_models.views.elements import dimension_names
 from symbolic_models.views.prove import derivation_blocks, proof_blocks, truth_table_blocks
@@ -53,6 +54,7 @@ class Verdict(Result):
     """`counterexample` is an element, or for a combination the value of each name. `failures` counts them all.
 
     `values` has the counterexample's features. `to_frame()` lists every element for which the statement fails.
+    `exact` is true of a proof with no exception; under a `tolerance`, the verdict "proved" allows some.
     """
 
     _proof: proving.Proof
@@ -60,11 +62,13 @@ class Verdict(Result):
     _derivations: "list[Derivation]"
     statement: Formula
     verdict: Literal["proved", "refuted", "undecided"]
+    exact: bool
     scope: str
     by_logic: bool | None
     counterexample: Any
     values: dict[str, Value | None] | None
     failures: int | None
+    tolerance: float | None
     exception_rate: float | None
     exceptions: list[Any] | None
     notes: list[str]
@@ -87,7 +91,8 @@ class Verdict(Result):
             yield from truth_table_blocks(self._question.kb, self._table, self._question.show)
 
     def _formulas(self) -> Mapping[str, Node]:
-        return {self.verdict: self._proof.statement}
+        tolerated = self.verdict == "proved" and not self.exact
+        return {"holds approximately" if tolerated else self.verdict: self._proof.statement}
 
     def _graph(self) -> "nx.DiGraph":
         graph = Result._graph(self)
@@ -111,7 +116,7 @@ def prove(
     *,
     table: bool = False,
     steps: bool = False,
-    tolerance: float | str | None = None,
+    tolerance: Share | None = None,
     **options: Unpack[Options],
 ) -> Verdict:
     """Prove that a condition, `≡` or `⊆` holds for every element, or find one for which it fails.
@@ -122,7 +127,7 @@ def prove(
     `tolerance` (0.05 or "5%") allows that share of exceptions: among the elements that satisfy the premise of an
     implication, or either side of an equivalence, or else among all.
     """
-    allowed = None if tolerance is None else tolerance_of(tolerance)
+    allowed = None if tolerance is None else share_of("the tolerance", tolerance, below_one=True)
     question = _ask(statement, source, options)
     sampled = has_samples(question.kb)
     if sampled and (steps or allowed is not None):
@@ -148,11 +153,13 @@ def prove(
         derivations or [],
         statement=question.formula(node),
         verdict=proof.verdict,
+        exact=proof.verdict == "proved" and not proof.count,
         scope=proof.scope,
         by_logic=proof.by_logic,
         counterexample=example and ({name: example.values[name] for name in names} or example.element),
         values=dict(example.values) if example else None,
         failures=proof.count,
+        tolerance=None if allowed is None else float(allowed),
         exception_rate=proof.exception_rate,
         exceptions=None if allowed is None or proof.failures is None else proof.failures.members(_EXCEPTIONS_LISTED),
         notes=list(proof.notes),

@@ -72,6 +72,11 @@ class Run(Results[Any]):
             for asked, title, result in self._steps
         ]
 
+    def _graph(self) -> Any:
+        from symbolic_models.api.explanation import qualified  # it loads the search
+
+        return qualified(super()._graph(), self)
+
     def _blocks(self) -> Iterator[Block]:
         yield from super()._blocks()
         yield from summary_blocks(self._pairings, self._verdicts, self._question.kb.universe.noun)

@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, Unpack
 
+from symbolic_models.api.bounds import Limit, limit_of
 from symbolic_models.api.formula import Formula
 from symbolic_models.api.options import Options, Source
 from symbolic_models.api.question import Question, ask
 from symbolic_models.api.result import Result
 from symbolic_models.api.sources import mask_of, rows_as_given
-from symbolic_models.api.verb import check_count, verb
+from symbolic_models.api.verb import verb
 from symbolic_models.base.bits import Mask
 from symbolic_models.base.files import PathLike
 from symbolic_models.base.progress import note
@@ -20,6 +21,8 @@ from symbolic_models.views.blocks import Block
 from symbolic_models.views.elements import dimension_names, element_frame
 from symbolic_models.views.select import selection_blocks
 from symbolic_models.views.table_files import check_table_path, write_table
+
+_LISTED = 20
 
 
 class Selection(Result):
@@ -53,20 +56,19 @@ def select(
     formula: str | Formula,
     source: Source = None,
     *,
-    limit: int | None = 20,
+    limit: Limit = _LISTED,
     output: PathLike | None = None,
     **options: Unpack[Options],
 ) -> Selection:
-    """Count the elements that satisfy a formula, and list the first `limit` (all, with None).
+    """Count the elements that satisfy a formula, and list the first `limit` (all, with "all" or None).
 
     `output` is a file for all the selected rows. Without a source, the names are free Boolean variables.
     """
-    if limit is not None:
-        check_count("limit", limit)
+    most = limit_of(limit, _LISTED)
     if output is not None:
         check_table_path(output)
     question = ask(source, options, formula, output)
-    selected = select_elements(question.kb, question.parse(formula), limit)
+    selected = select_elements(question.kb, question.parse(formula), most)
     if output is not None:
         _write_rows(question, selected.dataset, output)
     return Selection(

@@ -14,7 +14,7 @@ command = Verb(
     """,
     examples=[
         "rules/numbers.rules --graph hierarchy.svg",
-        "pathways.gmt --json",
+        "rules/plants.rules --json",
         "penguins.csv --concepts --use species,island,sex --graph lattice.svg",
     ],
     options=[

@@ -12,14 +12,16 @@ command = Verb(
     the constant.
     """,
     examples=[
-        "orbital_period planets.csv --plot kepler.png",
+        "body_mass_g penguins.csv --plot mass.png",
         "body_mass_g penguins.csv --use flipper_length_mm --output mass.rules --tolerance 10%",
         "body_mass_g penguins.csv --use bill_depth_mm --explain",
-        "body_mass_g penguins.csv --method analogs --rows new.csv",
+        "body_mass_g penguins.csv --method analogs --rows penguins.csv",
     ],
     options=[
-        option("--use", "A,B", "Use only these columns. A text column named here enters as a category.", multiple=True),
-        option("--ignore", "A,B", "Leave these columns out.", multiple=True),
+        option(
+            "--use", "NAMES", "Use only these columns. A text column named here enters as a category.", multiple=True
+        ),
+        option("--ignore", "NAMES", "Leave these columns out.", multiple=True),
         option("--max-terms", "N", "At most this many terms beside the constant (default 6).", type=int),
         option("--degree", "N", "Try only polynomials, up to this degree.", type=int),
         choice("--family", "polynomial|ratio|log-x|log-y|log-log", "Try only this family of equations."),
@@ -32,6 +34,6 @@ command = Verb(
         flag("--explain", "Also describe where the law fails, by the shortest formula for the rows that break it."),
         option("--output", "FILE.rules", "Save the law as a feature, with the models obeys_NAME and breaks_NAME."),
         option("--save", "NAME", "That feature's name. Without --output, it is added to the source, a rule file."),
-        option("--tolerance", "ε", "How near a row must be to obey: a number, or a share such as 5%."),
+        option("--tolerance", "5%|+-D", "How near a row must be to obey: a share of the law's value, or a distance."),
     ],
 )

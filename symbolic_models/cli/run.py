@@ -9,5 +9,5 @@ command = Verb(
 
     The exit status is 1 if a theorem fails, so a rule file can guard a table in CI.
     """,
-    examples=["rules/numbers.rules", "checks.rules --where 'year == 2009' --json"],
+    examples=["rules/numbers.rules", "rules/numbers.rules --where 'n > 10' --json"],
 )

@@ -16,7 +16,7 @@ command = Verb(
         "'p xor q'",
     ],
     options=[
-        option("--limit", "N", "List at most this many (default 20). The count is always whole.", type=int),
+        option("--limit", "N|all", "List at most this many (default 20). The count is always whole."),
         option("--output", "FILE", "Write all the selected rows: .csv, .tsv, .xlsx or .parquet."),
     ],
 )

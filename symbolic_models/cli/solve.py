@@ -12,9 +12,9 @@ command = Verb(
     (also written ≡, ⊆ and ≈), and several equations by semicolons.
     """,
     examples=[
-        "'?x or multiple_of(4) === multiple_of(2)' numbers.rules",
-        "'?a and ?b === multiple_of(6)' numbers.rules --graph six.svg",
-        "'multiple_of(?k) ~= {6, 12, 13}' numbers.rules",
+        "'?x or multiple_of(4) === multiple_of(2)' rules/numbers.rules",
+        "'?a and ?b === multiple_of(6)' rules/numbers.rules --graph six.svg",
+        "'multiple_of(?k) ~= {6, 12, 13}' rules/numbers.rules",
         "'?a ~= ?b' penguins.csv --left species,island,sex",
     ],
     options=[

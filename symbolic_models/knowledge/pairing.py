@@ -28,6 +28,9 @@ class Pairing:
     datasets: tuple[Node, ...]
     unexplained: bool
 
+    def __repr__(self) -> str:
+        return f"<Pairing {' = '.join(self.names)}{', unexplained' * self.unexplained}: {self.extension!r}>"
+
     @property
     def nodes(self) -> tuple[Node, ...]:
         return (*self.models, *self.datasets)
@@ -49,7 +52,7 @@ class Changes:
     def __bool__(self) -> bool:
         return any((self.broken_pairings, self.formed_pairings, self.broken_theorems, self.formed_theorems))
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         lines = [f"{listed(names)} no longer have one extension" for names in self.broken_pairings]
         lines += [f"{listed(names)} now have one extension" for names in self.formed_pairings]
         lines += [f"theorem {name} now fails" for name in self.broken_theorems]

@@ -9,7 +9,7 @@ from symbolic_models.formula.nodes import Node
 
 @dataclass(frozen=True)
 class Declaration:
-    span: Span | None = field(default=None, kw_only=True, compare=False)
+    span: Span | None = field(default=None, kw_only=True, compare=False, repr=False)
     comments: str = field(default="", kw_only=True, compare=False, repr=False)  # the lines above it, and those in it
     afterword: str = field(default="", kw_only=True, compare=False, repr=False)  # the comments that end its file
 

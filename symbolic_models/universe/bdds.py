@@ -26,6 +26,7 @@ from symbolic_models.universe.memory import Memory
 from symbolic_models.universe.partition import Partition, partition
 from symbolic_models.universe.products import Product
 from symbolic_models.universe.protocol import Element
+from symbolic_models.universe.showing import dataset_repr, universe_repr
 from symbolic_models.universe.symbolic import Evaluation
 from symbolic_models.universe.symbols import Algebra
 from symbolic_models.universe.vectors import Positions
@@ -39,6 +40,12 @@ class BddSet:
     def _with(self, other: BddSet, operation: Callable[[Bdd, Bdd], Bdd]) -> BddSet:
         with self.universe.within_capacity():
             return BddSet(self.universe, operation(self.function, self.universe.function_of(other)))
+
+    def __repr__(self) -> str:
+        return dataset_repr(self, self.universe)
+
+    def __iter__(self) -> Iterator[Element]:
+        return iter(self.members())
 
     def __and__(self, other: BddSet) -> BddSet:
         return self._with(other, Bdd.__and__)
@@ -114,6 +121,9 @@ class BddRows:
 
 class BddUniverse(Engine):
     listed = False
+
+    def __repr__(self) -> str:
+        return universe_repr(self)
 
     def __init__(self, space: Product) -> None:
         super().__init__(space)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -19,6 +19,7 @@ from symbolic_models.universe.lowering import lower_condition, lower_term
 from symbolic_models.universe.memory import Memory
 from symbolic_models.universe.protocol import Element
 from symbolic_models.universe.shares import in_shares
+from symbolic_models.universe.showing import dataset_repr, universe_repr
 from symbolic_models.universe.vectors import Positions, Vector, from_column, spread, to_column
 
 _REMEMBERED_VALUES = 1 << 25
@@ -33,6 +34,12 @@ class Bitset:
         if other.universe is not self.universe:
             raise ValueError("these datasets belong to different universes")
         return other.words
+
+    def __repr__(self) -> str:
+        return dataset_repr(self, self.universe)
+
+    def __iter__(self) -> Iterator[Element]:
+        return iter(self.members())
 
     def __and__(self, other: Bitset) -> Bitset:
         return Bitset(self.universe, self.words & self._words_of(other))
@@ -98,6 +105,9 @@ class BitsetRows:
 
 class BitsetUniverse(Engine):
     listed = True
+
+    def __repr__(self) -> str:
+        return universe_repr(self)
 
     @cached_property
     def everything(self) -> Bitset:

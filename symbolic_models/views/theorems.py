@@ -34,12 +34,19 @@ _STOPS = {
 
 
 def theorem_sentence(kb: KnowledgeBase, context: Context, theorem: Implication) -> str:
+    """An equivalence is said in its own direction, since its converse may be another theorem of the basis."""
     if theorem.kind == "exclusion":
         if not theorem.premise:
             return f"there is no {kb.universe.noun}"
         return f"it is never true that {to_english(kb, context.conjunction(theorem.premise))}"
-    sentence = _worded(context, theorem, lambda formula: to_english(kb, formula))
+    sentence = to_english(kb, theorem.statement(context))
     return f"it is always true that {sentence}" if theorem.kind == "fact" else sentence
+
+
+def _shown_sentence(kb: KnowledgeBase, context: Context, theorem: Implication) -> str:
+    if theorem.kind == "equivalence":
+        return _worded(context, theorem, lambda formula: to_english(kb, formula))
+    return theorem_sentence(kb, context, theorem)
 
 
 def _worded(context: Context, theorem: Implication, say: Show) -> str:
@@ -95,7 +102,7 @@ def theorem_blocks(
         for each in shown:
             rows += (
                 (f"{each.support:,}", _worded(context, each, show)),
-                ("", f"  {theorem_sentence(kb, context, each)}"),
+                ("", f"  {_shown_sentence(kb, context, each)}"),
             )
         yield Table((f"{noun}s", "theorem"), rows) if kind != "exclusion" else Table((), [row[1:] for row in rows])
     if hidden:

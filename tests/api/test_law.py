@@ -165,7 +165,7 @@ def test_its_own_inputs_may_say_where_a_law_fails(cli, tmp_path):
     table = pl.DataFrame({"x": x, "law": x % 3, "y": 2 * x + 30 * (x > 96)})
     table.write_csv(path := tmp_path / "t.csv")
     answer = json.loads(cli("law", "y", path, "--degree", "1", "--explain", "--tolerance", "15", "--json").out)
-    assert (answer["tolerance"], answer["failures"]["formula"], answer["failures"]["tp"]) == ("15", "x > 96", 4)
+    assert (answer["tolerance"], answer["failures"]["formula"], answer["failures"]["tp"]) == ("±15", "x > 96", 4)
     assert sm.law("y", table, degree=1).explain(15, ignore="x", max_size=2).features in ([], ["law"])
 
 

@@ -139,7 +139,7 @@ def test_bad_options(scratch, options):
 def test_an_equivalence_is_said_once_and_at_its_shortest():
     table = pl.DataFrame({"a": [True, False, False], "b": [True, False, False], "c": [True, True, False]})
     found = sm.theorems(table)
-    assert [each.statement for each in found.theorems] == ["a iff b and c", "b iff a and c"]
+    assert [each.statement for each in found.theorems] == ["a implies b and c", "b implies a and c"]
     assert str(found).count(" iff ") == 1 and "a iff b; and then c" in str(found)
 
 

@@ -1,6 +1,5 @@
 """A law as knowledge: a feature for its value, and models for the elements that obey it and that break it."""
 
-import math
 import re
 from dataclasses import dataclass
 
@@ -28,18 +27,7 @@ class Tolerance:
     percent: bool = False  # of the law's value, and not in the target's units
 
     def __str__(self) -> str:
-        return number_text(self.amount) + "%" * self.percent
-
-
-def read_tolerance(given: float | str) -> Tolerance:
-    text = str(given).strip()
-    try:
-        amount = float(text.removesuffix("%"))
-    except ValueError:
-        amount = math.nan
-    if not 0 <= amount < math.inf:
-        raise InputError(f"the tolerance must be a number from 0 up, or a share such as 5%, not {given!r}")
-    return Tolerance(amount, text.endswith("%"))
+        return f"{number_text(self.amount)}%" if self.percent else f"±{number_text(self.amount)}"
 
 
 def usual_tolerance(sample: Sample, equation: Equation, form: Form | None) -> Tolerance:

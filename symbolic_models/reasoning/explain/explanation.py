@@ -109,7 +109,7 @@ class Explanation:
     def determined_by(self) -> tuple[str, ...]:
         """The one or two columns that give away a listing or mask."""
         table = self.kb.universe.table
-        if table is None or self.goal.formula is not None or not self.crisp:
+        if table is None or self.goal.formula is not None or not self.crisp or not self.request.warn_of_leaks:
             return ()
         read = self.kb.features_of(self.headline.formula, measured=True)
         if self.headline.exact and len(read) <= 2:

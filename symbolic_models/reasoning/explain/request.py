@@ -29,6 +29,7 @@ class Request:
     label: str | None = None  # for a match hook: the column whose values are the known datasets
     features: Names = None  # and the only features that it may read
     settings: Settings = field(default_factory=dict)
+    warn_of_leaks: bool = True  # false where the target is worked out, so that no column can have given it away
 
     @property
     def crisp(self) -> bool:

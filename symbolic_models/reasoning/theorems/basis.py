@@ -8,7 +8,7 @@ import numpy as np
 
 from symbolic_models.base.bits import Words, members
 from symbolic_models.base.deadline import current_deadline
-from symbolic_models.formula.nodes import FALSE, Iff, Implies, Node, negate
+from symbolic_models.formula.nodes import FALSE, Implies, Node, negate
 from symbolic_models.reasoning.concepts.context import Context
 from symbolic_models.reasoning.concepts.generators import shortest_generators, supports_of
 from symbolic_models.reasoning.concepts.incidence import as_integers
@@ -39,7 +39,7 @@ class Implication:
         premise, conclusion = self.sides(context)
         if self.kind in ("fact", "exclusion"):
             return conclusion if self.kind == "fact" else negate(premise)
-        return (Iff if self.kind == "equivalence" else Implies)(premise, conclusion)
+        return Implies(premise, conclusion)
 
 
 @dataclass(frozen=True)
