@@ -13,7 +13,8 @@ from harness import QUICK, print_table
 
 from symbolic_models import explain, load
 
-SEEDS, TRIALS = ([101], 2) if QUICK else ([101, 102, 103], 20)
+# Validation was tuned on seeds 101 to 103. These are kept for measuring it.
+SEEDS, TRIALS = ([201], 2) if QUICK else ([201, 202, 203], 20)
 SHAPES = (
     lambda a, b, c: a & (b | c),
     lambda a, b, c: (a & ~b) | c,
