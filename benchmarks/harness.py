@@ -8,7 +8,6 @@ import hashlib
 import json
 import os
 import platform
-import resource
 import subprocess
 import sys
 import time
@@ -54,7 +53,17 @@ def run_script(script, *arguments, python=sys.executable, timeout=None):
 
 def peak_memory():
     """The most bytes that this process has held. To measure one job, give it a process with `run_script`."""
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    return _status("VmHWM")
+
+
+def memory_in_use():
+    return _status("VmRSS")
+
+
+def _status(key):
+    """From Linux. `getrusage` will not do, as a process inherits its parent's peak."""
+    fields = dict(line.split(":", 1) for line in Path("/proc/self/status").read_text().splitlines())
+    return int(fields[key].split()[0]) * 1024
 
 
 def machine():

@@ -18,11 +18,11 @@ COLUMNS = {"marital": "marital-status", "country": "native-country", "hours": "h
 TARGET = 'income == ">50K"'
 MEMORY = """
 import json, sys, polars as pl
-from harness import peak_memory
+from harness import memory_in_use, peak_memory
 from symbolic_models import explain
 table = pl.read_parquet(sys.argv[1])
 explain(sys.argv[2], table.head(1000), max_size=3)
-before = peak_memory()
+before = memory_in_use()
 explain(sys.argv[2], table, max_size=4)
 print(json.dumps(peak_memory() - before))
 """

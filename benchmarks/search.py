@@ -1,5 +1,6 @@
 """Whole `explain` calls, proved, beside pystreed on the same matrices; exact formulas; and the start-up."""
 
+import compileall
 import subprocess
 import sys
 from functools import partial
@@ -8,6 +9,7 @@ from pathlib import Path
 import datasets
 from harness import QUICK, best_of, peer_python, print_table, run_script
 
+import symbolic_models
 from symbolic_models import explain
 
 PEER = """
@@ -116,6 +118,7 @@ def start_up():
         return best_of(partial(subprocess.run, command, check=True, capture_output=True), 9)[0]
 
     command, penguins = Path(sys.executable).with_name("symbolic-models"), datasets.FOLDER / "tables" / "penguins.csv"
+    compileall.compile_dir(Path(symbolic_models.__file__).parent, quiet=1)  # as installing does
     floor = seconds(sys.executable, "-c", "import numba, polars")
     times = {
         f"explain {name}": seconds(command, "explain", f'species == "{name}"', penguins)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numba
 from llvmlite import ir
@@ -19,6 +19,7 @@ from symbolic_models.base.progress import note
 _F = TypeVar("_F", bound=Callable[..., Any])
 _LEAN: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 _STEP: dict[str, Any] = {**_LEAN, "no_cpython_wrapper": True}
+_cacheable: list[Any] = []
 
 
 def kernel(function: _F) -> _F:
@@ -41,6 +42,11 @@ def inlined(function: _F) -> _F:
     return _compiled_once(numba.njit(forceinline=True, **_STEP)(function))
 
 
+def spliced(function: _F) -> _F:
+    """A large step with one caller. Its source is put in there, which spares compiling it twice."""
+    return cast("_F", numba.njit(inline="always", **_STEP)(function))
+
+
 def instruction(function: Callable[..., Any]) -> Callable[..., Any]:
     """An operation that numba lacks. Given its arguments' types, it returns a signature and what emits its LLVM."""
     return intrinsic(function)
@@ -56,6 +62,7 @@ def _compiled_once(compiled: Any) -> Any:
 def _kept_on_disk(compiled: Any) -> Any:
     with suppress(RuntimeError):  # no folder is writable, so each process compiles for itself
         compiled.enable_caching()
+        _cacheable.append(compiled)
         # numba watches the kernel's own file alone, but its steps come from the files beside it.
         compiled._cache._cache_file._source_stamp = _folder_stamp(Path(compiled.py_func.__code__.co_filename).parent)
     return _compiled_once(compiled)
@@ -91,7 +98,8 @@ class _Compiling(event.Listener):
         self._starts.append(time.monotonic())
         if not self._told and started.data["dispatcher"].py_func.__module__.startswith("symbolic_models"):
             self._told = True
-            note("compiling for this machine; this happens only once")
+            kept = "this happens only once" if _cacheable else "set NUMBA_CACHE_DIR to a writable folder to do so once"
+            note(f"compiling for this machine; {kept}")
 
     def on_end(self, _: event.Event) -> None:
         start = self._starts.pop()

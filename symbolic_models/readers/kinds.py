@@ -106,7 +106,9 @@ def _stored(name: str, series: pl.Series, options: ReadOptions, like: Kind | Non
     missing: Mask | None = series.is_null().to_numpy() if series.has_nulls() else None
     if series.dtype in (pl.Date, pl.Datetime):
         return date_column(name, series.to_numpy(), missing)
-    values = (series if missing is None else series.fill_null(strategy="zero")).to_numpy()
+    series = series if missing is None else series.fill_null(strategy="zero")
+    # Fewer bits take less memory, and make every later pass quicker.
+    values = (series.shrink_dtype() if series.dtype.is_signed_integer() else series).to_numpy()
     if series.dtype != pl.Boolean:
         return number_column(name, values, missing, options.missing, like)
     if like in (Kind.INTEGER, Kind.REAL):

@@ -27,6 +27,7 @@ _TRUTH = {word: truth for pair in _PAIRS for truth, word in enumerate(pair)}
 _NUMBER_LIKE = r"^(?:[^\p{L}]|[A-Z]{1,3}[ $]){0,4}(?:\d|∞|(?i:inf|infinity)$)"
 _FEW_VALUES = 25  # up to here, whole numbers beside words ("3", "4", "5 or more") may well be categories
 _CHOICES = {".": "point", ",": "comma"}
+_STRETCH = 1 << 16  # rows
 
 
 @dataclass
@@ -72,6 +73,14 @@ class Doubt:
         return self.build(*shown)
 
 
+def _looked_up(table: NDArray[Any], places: pl.Series) -> NDArray[Any]:
+    """A stretch at a time, since numpy first widens all the places to 64 bits."""
+    found = np.empty(len(places), table.dtype)
+    for start in range(0, len(places), _STRETCH):
+        table.take(places.slice(start, _STRETCH).to_numpy(), out=found[start : start + _STRETCH], mode="clip")
+    return found
+
+
 class Spelled:
     """One column, as its distinct spellings in order and each row's position among them."""
 
@@ -92,7 +101,7 @@ class Spelled:
         one_of_each[rank] = np.arange(len(rank))
         self.labels, self.bare = tidy.gather(one_of_each), self.bare.gather(one_of_each)
         narrow = next(dtype for dtype in (np.int8, np.int16, np.int32) if len(one_of_each) <= np.iinfo(dtype).max)
-        self.codes = rank.astype(narrow)[series.to_physical().fill_null(len(found) - 1).to_numpy()]
+        self.codes = _looked_up(rank.astype(narrow), series.to_physical().fill_null(len(found) - 1))
         self.marked = self.bare.is_in(reading.markers).to_numpy()
         weak = reading.options.missing is None
         self.absent = self.marked | self.bare.is_in(WEAK_MARKERS).to_numpy() if weak else self.marked

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from symbolic_models.base.bits import Words
-from symbolic_models.base.kernels import inlined, popcount, step
+from symbolic_models.base.kernels import inlined, popcount, spliced, step
 from symbolic_models.search.programs import Program, evaluate
 from symbolic_models.search.regions import Integers, Reals, Rows, at
 
@@ -54,7 +54,7 @@ def score_to_beat(archive: Archive, size: int) -> float:
     return archive.facts[at(size), at(archive.worst[at(size)]), SCORE]
 
 
-@step
+@spliced
 def _overlaps(rows: Rows, archive: Archive, program: Integers, length: int) -> bool:
     evaluate(rows, program, length, archive.values, archive.first)
     for other in range(len(archive.avoided)):

@@ -4,7 +4,6 @@ With P the target's weight, a formula beats the score a/b exactly when b·fn + a
 b, a false alarm costs a, and the loss of a formula is the sum of what its wrong rows cost.
 """
 
-import math
 from fractions import Fraction
 
 import numpy as np
@@ -32,7 +31,8 @@ def bar_to_beat(record: Record, size: int, every_tie: bool = False) -> tuple[Bar
     tie = (b - a) * layout.positives
     limit = tie if ties else tie - 1
     # A formula that scores s <= a/b loses at least b(1 - s)P.
-    floors = [math.ceil(b * (1 - record.within(smaller).score) * layout.positives) for smaller in range(size + 1)]
+    scores = (record.within(smaller).score.as_integer_ratio() for smaller in range(size + 1))
+    floors = [-(b * (hits - union) * layout.positives // union) for hits, union in scores]
     gaps = np.array([max(1, floor - limit) for floor in floors], np.float64)
     costs = layout.rows.weight * np.where(np.arange(layout.rows.words) < layout.rows.inside, b, a)
     return Bar(float(limit), float(tie), gaps, order, layout.ranks, _NO_EXTENSION, every_tie), costs

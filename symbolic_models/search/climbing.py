@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from symbolic_models.base.bits import Words
-from symbolic_models.base.kernels import inlined, lean_kernel, lowest_bit, step
+from symbolic_models.base.kernels import inlined, lean_kernel, lowest_bit, spliced, step
 from symbolic_models.search.archive import FP, FRESH, SCORE, TP, Archive, admit, score_to_beat
 from symbolic_models.search.lanes import WIDTH, at_most, load
 from symbolic_models.search.programs import AND, OR, XOR, evaluate
@@ -181,7 +181,7 @@ def _find_decided(rows: Rows, room: Climbing, root: int) -> None:
                     room.decided[operand, word] = room.decided[node, word] & (room.values[other, word] ^ flip | always)
 
 
-@step
+@spliced
 def _offer_neighbours(rows: Rows, archive: Archive, room: Climbing, size: int, tp: float, fp: float) -> None:
     length, changes, positives = 2 * size - 1, room.changes, room.tallying.overall[0, -1]
     evaluate(rows, room.program, length, room.values, room.first)
@@ -224,7 +224,7 @@ def _combine(changes: Reals, sign: float) -> None:
             changes[2, side, column] = changes[0, side, column] + sign * changes[1, side, column]
 
 
-@inlined
+@spliced
 def _start(rows: Rows, archive: Archive, room: Climbing, seeds: Integers) -> None:
     """Admit the seeds, each a size and a program, and the terms that grow from either constant."""
     positives, negatives, whole = room.tallying.overall[0, -1], room.tallying.overall[1, -1], room.values[-1]

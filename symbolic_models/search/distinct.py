@@ -11,14 +11,15 @@ from numpy.typing import NDArray
 
 from symbolic_models.base.bits import Mask, Words, word_count
 from symbolic_models.base.deadline import check_deadline
-from symbolic_models.base.kernels import lean_kernel, step
+from symbolic_models.base.kernels import inlined, lean_kernel, spliced, step
+from symbolic_models.search.lanes import WIDTH, swap_bits
 from symbolic_models.search.problem import Matrix
-from symbolic_models.search.regions import NO_BITS, Integers, at
+from symbolic_models.search.regions import NO_BITS, Integers, aligned, at
 
-TILE = 16  # words of each condition that are turned into rows at a time
-_BITS_PER_CALL = 1 << 28
+TILE = WIDTH  # words of each condition that are turned into rows at a time
+_BITS_PER_CALL = 1 << 25
 _MIXER = np.uint64(0x9E37_79B9_7F4A_7C15)
-_ONE = np.uint64(1)
+_ONE, _HALF, _LOW_HALF = np.uint64(1), np.uint64(32), np.uint64(2**32 - 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,54 +54,70 @@ def _merge(matrix: Matrix) -> DistinctRows:
         bounds = np.cumsum([0, *map(len, matrix.conditions)])
     sparse = positions, bounds[:-1].copy(), bounds[1:]
     keys = np.empty((matrix.rows + 1, width), np.uint64)  # memory is only taken for the lines that get used
-    table = np.zeros(1 << max(1, (matrix.rows * 3 // 2).bit_length()), np.int32)
+    table = np.zeros(0, np.uint64)
     group = np.empty(matrix.rows, np.int32)
-    tiles = np.empty((width, 64, TILE), np.uint64)
+    tiles = aligned(width * 64 * TILE, np.uint64).reshape(width, 64 * TILE)
+    digests = np.empty(64 * TILE, np.uint64)
     stride = max(1, _BITS_PER_CALL // (width * 64 * 64 * TILE)) * 64 * TILE
     count = 0
     for start in range(0, matrix.rows, stride):
         if start:
             check_deadline()
-        count = _merge_rows(bits, sparse, start, min(start + stride, matrix.rows), tiles, table, keys, count, group)
+        end = min(start + stride, matrix.rows)
+        if len(table) < 1.5 * (count + end - start):  # a small table stays in the cache
+            table, old = np.zeros(1 << (2 * (count + end - start)).bit_length(), np.uint64), table
+        else:
+            old = table[:0]
+        count = _merge_rows(bits, sparse, start, end, tiles, digests, old, table, keys, count, group)
     return DistinctRows(keys[:count], group, conditions)
 
 
 @step
 def transpose(tile: Words) -> None:
-    """Mirror each of the 64×64 bit squares `tile[:, t]`, by swapping ever smaller quarters."""
+    """Mirror `TILE` squares of 64×64 bits, whose lines lie interleaved, by swapping ever smaller quarters."""
     span, low = 32, np.uint64(0xFFFF_FFFF)
     while span:
-        shift = np.uint64(span)
-        for upper in range(64):
-            if not upper & span:
-                a, b = tile[upper], tile[upper + span]
-                for t in range(len(a)):
-                    swapped = ((a[t] >> shift) ^ b[t]) & low
-                    a[t] ^= swapped << shift
-                    b[t] ^= swapped
+        for start in range(0, 64, 2 * span):
+            for place in range(start * TILE, (start + span) * TILE, WIDTH):
+                swap_bits(tile, place, place + span * TILE, span, low)
         span >>= 1
         low ^= low << np.uint64(span)
 
 
-@step
+@inlined
+def _place_of(row: int) -> int:
+    return at((row & 63) * TILE + (row >> 6))
+
+
+@spliced
 def _read_bits(bits: Words, first_word: int, tiles: Words) -> None:
     for condition in range(len(bits)):
         for t in range(min(TILE, bits.shape[1] - first_word)):
-            tiles[condition >> 6, condition & 63, t] = bits[condition, at(first_word + t)]
+            tiles[condition >> 6, at((condition & 63) * TILE + t)] = bits[condition, at(first_word + t)]
     for tile in range(len(tiles)):
         transpose(tiles[tile])
 
 
-@step
+@spliced
 def _read_positions(sparse: tuple[NDArray[np.int32], Integers, Integers], first_row: int, tiles: Words) -> None:
     positions, cursor, end = sparse
     for condition in range(len(cursor)):
         place = cursor[condition]
         while place < end[condition] and positions[at(place)] < first_row + 64 * TILE:
             row = positions[at(place)] - first_row
-            tiles[condition >> 6, row & 63, at(row >> 6)] |= _ONE << np.uint64(condition & 63)
+            tiles[condition >> 6, _place_of(row)] |= _ONE << np.uint64(condition & 63)
             place += 1
         cursor[condition] = place
+
+
+@spliced
+def _digest_rows(tiles: Words, digests: Words) -> None:
+    for place in range(64 * TILE):
+        digests[place] = NO_BITS
+    for part in range(len(tiles)):
+        for place in range(64 * TILE):
+            mixed = (digests[place] ^ tiles[part, place]) * _MIXER
+            digests[place] = (mixed ^ (mixed >> _HALF)) * _MIXER
 
 
 @lean_kernel
@@ -110,37 +127,47 @@ def _merge_rows(
     start: int,
     end: int,
     tiles: Words,
-    table: NDArray[np.int32],
+    digests: Words,
+    old: Words,
+    table: Words,
     keys: Words,
     count: int,
     group: NDArray[np.int32],
 ) -> int:
-    """Look each row up in a hash table that holds the number of its line, plus one."""
+    """Look each row up in a hash table, after moving the `old` table's entries to it.
+
+    An entry has half of a digest in its high half, and the number of its line, plus one, in its low half.
+    """
     width, last_slot = len(tiles), np.uint64(len(table) - 1)
+    for entry in old:
+        slot = entry >> _HALF & last_slot
+        while entry and table[slot]:
+            slot = (slot + _ONE) & last_slot
+        table[slot] |= entry
     for first_row in range(start, end, 64 * TILE):
-        tiles[:] = NO_BITS
+        for part in range(width):
+            for place in range(64 * TILE):
+                tiles[part, place] = NO_BITS
         if len(bits):
             _read_bits(bits, first_row >> 6, tiles)
         else:
             _read_positions(sparse, first_row, tiles)
+        _digest_rows(tiles, digests)
         for row in range(min(64 * TILE, end - first_row)):
-            digest = NO_BITS
-            for part in range(width):
-                key = keys[at(count), part] = tiles[part, row & 63, row >> 6]
-                mixed = (key + np.uint64(part)) * (_MIXER + np.uint64(2 * part))
-                digest += mixed ^ (mixed >> np.uint64(29))
-            slot = ((digest * _MIXER) >> np.uint64(32)) & last_slot
-            while True:
-                line = table[slot] - 1
-                if line < 0:
-                    line, count = count, count + 1
-                    table[slot] = count
-                    break
-                part = 0
-                while part < width and keys[at(line), at(part)] == keys[at(count), at(part)]:
-                    part += 1
-                if part == width:
-                    break
+            digest = digests[_place_of(row)] >> _HALF
+            slot = digest & last_slot
+            while table[slot]:
+                if table[slot] >> _HALF == digest:
+                    line, differences = (table[slot] & _LOW_HALF) - _ONE, NO_BITS
+                    for part in range(width):
+                        differences |= keys[line, part] ^ tiles[part, _place_of(row)]
+                    if not differences:
+                        break
                 slot = (slot + _ONE) & last_slot
-            group[at(first_row + row)] = line
+            if not table[slot]:
+                for part in range(width):
+                    keys[at(count), part] = tiles[part, _place_of(row)]
+                count += 1
+                table[slot] = digest << _HALF | np.uint64(count)
+            group[at(first_row + row)] = (table[slot] & _LOW_HALF) - _ONE
     return count

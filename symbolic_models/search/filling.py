@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from symbolic_models.base.bits import Words
-from symbolic_models.base.kernels import inlined, lowest_bit, popcount, step
+from symbolic_models.base.kernels import inlined, lowest_bit, popcount, spliced, step
 from symbolic_models.search import shapes as field
 from symbolic_models.search.findings import Bar, Findings, consider
 from symbolic_models.search.lanes import WIDTH, at_most, load, spread, store
@@ -180,7 +180,7 @@ def _list_moves(scope: Scope, shapes: Shapes, bar: Bar, room: Filling, leaf: int
     return count
 
 
-@inlined
+@spliced
 def _open_leaf(scope: Scope, shapes: Shapes, bar: Bar, room: Filling, walk: Walk, leaf: int) -> None:
     rows, node, blocks = scope.rows, shapes.nodes[at(room.path[at(leaf), _NODE])], block_count(scope.rows)
     work = 60

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from symbolic_models.base.deadline import Deadline, current_deadline, under
@@ -59,17 +59,18 @@ class _Errand:
         self.deadline.interrupt()
 
 
-def best_for_each(matrix: Matrix, targets: Sequence[Target], effort: Effort) -> list[Frontier]:
+def best_for_each(matrix: Matrix, targets: Sequence[Target], effort: Effort) -> Iterator[Frontier]:
     """Each worker takes whole targets, unless they are too few to keep the threads busy."""
-    found: list[Frontier] = []
-    threads = thread_count(effort)
+    done, threads = 0, thread_count(effort)
     if len(targets) > 1 if effort.executor else 1 < threads <= len(targets) // 2:
         alone, deadline = replace(effort, threads=1, executor=None), current_deadline()
         errands = (_Errand(target, alone, Deadline(deadline.remaining)) for target in targets)
         for frontier in Workers(matrix, effort).results(_run_errand, errands, _Errand.halt):
-            found.append(frontier)
-            progress("explaining the targets", len(found) / len(targets))
-    return found + [best_formulas(matrix, target, effort) for target in targets[len(found) :]]
+            done += 1
+            progress("explaining the targets", done / len(targets))
+            yield frontier
+    for target in targets[done:]:
+        yield best_formulas(matrix, target, effort)
 
 
 def _run_errand(matrix: Matrix, errand: _Errand) -> Frontier:

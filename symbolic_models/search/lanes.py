@@ -99,6 +99,21 @@ def common(_: Any, words: Any, offset: Any, mask: Any) -> Any:
 
 
 @instruction
+def swap_bits(_: Any, words: Any, upper: Any, lower: Any, shift: Any, mask: Any) -> Any:
+    """Exchange the bits under `mask << shift` of the eight words at `upper` with those under `mask` at `lower`."""
+
+    def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        places = [_address(context, builder, words, (arguments[0], offset), _WORDS) for offset in arguments[1:3]]
+        a, b = (builder.load(place, align=8) for place in places)
+        by, under = (_spread(builder, each, _WORDS) for each in arguments[3:])
+        changed = builder.and_(builder.xor(builder.lshr(a, by), b), under)
+        builder.store(builder.xor(a, builder.shl(changed, by)), places[0], align=8)
+        builder.store(builder.xor(b, changed), places[1], align=8)
+
+    return types.void(words, types.int64, types.int64, types.int64, types.uint64), emit
+
+
+@instruction
 def least(_: Any, left: Any, right: Any) -> Any:
     def emit(_: Any, builder: Any, __: Any, arguments: Any) -> Any:
         a, b = (_spread(builder, each) for each in arguments)

@@ -19,7 +19,7 @@ from symbolic_models.search.regions import Integers, Reals, Rows, aligned, lane_
 
 _EXACT_BELOW = 1 << 26  # a product of two such weights is a whole number in a float
 _KEPT_BITS = 16  # of each weight beyond that
-_SAMPLE = 4096  # lines that settle the order of the columns
+_SAMPLE = 2048  # lines that settle the order of the columns
 _SORTED_BY = 32  # conditions that settle the order of the rows
 
 Weights = NDArray[Any]  # of int64, or of Python integers where that is too small
@@ -148,7 +148,7 @@ def _pack(
     rows = Rows(bits, pack(slots >= 0), weight, len(exponents), sum(lengths[0]), len(order))
     _by_block(rows)[-1:] = 0
     digests = np.zeros(len(order), np.uint64)
-    pack_words(distinct.keys, slots, np.argsort(order), rows, np.zeros((64, TILE), np.uint64), digests)
+    pack_words(distinct.keys, slots, np.argsort(order), rows, aligned(64 * TILE, np.uint64), digests)
     return rows, exponents, digests
 
 

@@ -55,16 +55,16 @@ def pack_words(keys: Words, lines: Integers, column_of: Integers, rows: Rows, ti
             for t in range(count):
                 for bit in range(64):
                     line = lines[at((first_word + t) * 64 + bit)]
-                    tile[bit, t] = keys[at(line), part] if line >= 0 else NO_BITS
+                    tile[at(bit * TILE + t)] = keys[at(line), part] if line >= 0 else NO_BITS
             transpose(tile)
             for bit in range(min(64, len(column_of) - part * 64)):
                 column = column_of[part * 64 + bit]
                 base = column_start(rows, column)
-                first_row = (rows.bits[base] if first_word else tile[bit, 0]) & _ONE
+                first_row = (rows.bits[base] if first_word else tile[bit * TILE]) & _ONE
                 flip, digest = ALL_BITS if first_row else NO_BITS, digests[column]
                 for t in range(count):
-                    word = first_word + t
-                    rows.bits[at(base + word * WIDTH)] = tile[bit, t]
-                    mixed = ((tile[bit, t] ^ flip) & rows.present[at(word)]) * (_MIXER + np.uint64(2 * word))
+                    word, holds = first_word + t, tile[at(bit * TILE + t)]
+                    rows.bits[at(base + word * WIDTH)] = holds
+                    mixed = ((holds ^ flip) & rows.present[at(word)]) * (_MIXER + np.uint64(2 * word))
                     digest += (mixed ^ (mixed >> np.uint64(31))) * _MIXER
                 digests[column] = digest

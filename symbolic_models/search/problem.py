@@ -48,7 +48,7 @@ class Target:
 class Effort:
     """How far to go. `work` is counted in steps, not seconds, so equal inputs give equal answers.
 
-    One unit of work is a fraction of a second. With `work=None` the proof runs to `max_size` or the deadline.
+    One unit of work takes a core about a second. With `work=None` the proof runs to `max_size` or the deadline.
     With `prove=False` there is only the quick search for good formulas, which takes milliseconds.
     """
 

@@ -67,10 +67,12 @@ class Prover:
         plans = {screened: Plan(columns, screened, math.inf, np.zeros(1)) for screened in routes}
         start, fan = self.spent, 2
         one_pass = (self._rows.words + 30) * lane_count(columns) / 8
+        # A small size that promises to be quick is simply tried.
+        trifling = max(self.spent, one_pass) * (columns if question.size > 1 else 1) < 4 * _SMALL and question.size < 4
         while not current_deadline().expired and not question.answered():
             for screened in routes:
                 job = self._job(question, plans[screened], max(STRETCH, one_pass * 2 ** (question.size + 1)))
-                outcome = run_job(self._rows, replace(job, fan=fan))
+                outcome = run_job(self._rows, replace(job, fan=0 if trifling else fan))
                 self.spent += outcome.spent
                 if question.take(outcome.programs):
                     break
@@ -84,7 +86,7 @@ class Prover:
                 next_round = (self.spent - start) * 1.5 ** (question.size - 1)
                 if next_round > min(cheapest / 25, allowed / 50, STRETCH) or cheapest > 1000 * allowed:
                     break
-                fan += (fan + 1) // 2
+                fan, trifling = fan + (fan + 1) // 2, False
         return sorted(plans.values(), key=lambda plan: plan.work)
 
     def settle(self, question: Question, plans: list[Plan], allowed: float) -> bool:

@@ -19,9 +19,9 @@ from symbolic_models.search.tidying import tidied
 from symbolic_models.search.walks import PER_SECOND, STRETCH
 from symbolic_models.search.workers import thread_count
 
-WORK_UNIT = 1.5e9  # what `Effort.work` counts
+WORK_UNIT = 8e8  # what `Effort.work` counts
 _CLIMBING_PART = 0.04  # of a proof's work, and of the allowance
-_WORK_BEYOND_CORE = 0.07 * WORK_UNIT  # for each size
+_WORK_BEYOND_CORE = 1e8  # for each size
 _REMOTE_WORKERS = 256  # what an executor may have, for all that we can tell
 
 

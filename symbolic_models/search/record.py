@@ -63,6 +63,7 @@ class Record:
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
         self._best = {0: entry_of(layout, ())}
+        self._steps = [self._best[0]]
         self._met: set[Program] = set()
 
     def add(self, programs: Iterable[Program]) -> None:
@@ -70,17 +71,18 @@ class Record:
             if program not in self._met:
                 self._met.add(program)
                 entry = entry_of(self.layout, program)
-                rival = self._best.setdefault(entry.size, entry)
-                if (-entry.score, entry.order) < (-rival.score, rival.order):
+                rival = self._best.get(entry.size)
+                if rival is None or (-entry.score, entry.order) < (-rival.score, rival.order):
                     self._best[entry.size] = entry
+                    self._steps = []
 
     def steps(self) -> list[Entry]:
         """The constant, and each formula that beats all the smaller ones."""
-        steps = [self._best[0]]
-        for size in sorted(self._best):
-            if self._best[size].score > steps[-1].score:
-                steps.append(self._best[size])
-        return steps
+        if not self._steps:
+            for size in sorted(self._best):
+                if not size or self._best[size].score > self._steps[-1].score:
+                    self._steps.append(self._best[size])
+        return self._steps
 
     def within(self, size: float) -> Entry:
         return [entry for entry in self.steps() if entry.size <= size][-1]

@@ -15,7 +15,7 @@ is the same on the heavier sides, so whatever else is added, the column lowers t
 
 import numpy as np
 
-from symbolic_models.base.kernels import inlined, lowest_bit, step
+from symbolic_models.base.kernels import inlined, lowest_bit, spliced
 from symbolic_models.search.cells import Cells, cells_of
 from symbolic_models.search.cutting import BLOCKS, MOVE, MOVES, PASSED, STRIDE, Screening, cut, cut_last, open_root
 from symbolic_models.search.filling import Filling, fill
@@ -70,7 +70,7 @@ def _list_moves(room: Screening, walk: Walk, depth: int, least_reach: float) -> 
     here[MOVE], here[STRIDE] = branches(walk, depth, count)
 
 
-@step
+@spliced
 def screen(
     rows: Rows, shapes: Shapes, bar: Bar, room: Screening, cells: Cells, filling: Filling, found: Findings, walk: Walk
 ) -> None:

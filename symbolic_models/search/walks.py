@@ -14,8 +14,8 @@ from symbolic_models.search.regions import Reals
 
 SPENT, ALLOWED, BRANCHES = range(3)
 DEPTHS = 32
-PER_SECOND = 2e9  # roughly the work of one fast core
-STRETCH = 4e7  # the work between two looks at the deadline
+PER_SECOND = 8e8  # roughly the work of one fast core
+STRETCH = 3e7  # the work between two looks at the deadline
 
 
 class Walk(NamedTuple):

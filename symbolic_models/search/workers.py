@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from symbolic_models.base.deadline import current_deadline
+from symbolic_models.base.threads import cores
 from symbolic_models.search.problem import Effort
 
 Data = TypeVar("Data")
@@ -26,8 +27,7 @@ _AHEAD = 256  # tasks handed out before the one whose result is awaited
 
 
 def thread_count(effort: Effort) -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return effort.threads or cores or 1
+    return effort.threads or cores()
 
 
 class _Reply(NamedTuple):

@@ -7,17 +7,16 @@ from contextvars import copy_context
 from functools import cache
 
 from symbolic_models.base.bits import word_count
+from symbolic_models.base.threads import LONG, MOST_THREADS, cores
 from symbolic_models.formula import nodes as n
 from symbolic_models.formula.fold import walk
 
-_LEAST_SHARE = 1 << 18  # rows that are worth waking a thread for
-_MOST_SHARES = 4  # more would queue for the interpreter between numpy's calls
 _LOOKS_ELSEWHERE = (n.Quantifier, n.Reachable, n.At, n.Related, n.Nearest)
 
 
 def in_shares(work: Callable[[range], None], rows: int, formula: n.Node) -> None:
     """Call `work` on runs of whole words that cover the rows. Of several errors, the earliest run's is raised."""
-    count = min(rows // _LEAST_SHARE, _MOST_SHARES, os.cpu_count() or 1)
+    count = min(rows // LONG, MOST_THREADS, cores())
     if count < 2 or any(isinstance(node, _LOOKS_ELSEWHERE) for node in walk(formula)):
         work(range(rows))
         return
@@ -32,4 +31,4 @@ def in_shares(work: Callable[[range], None], rows: int, formula: n.Node) -> None
 @cache
 def _helpers(process: int) -> ThreadPoolExecutor:
     """One pool a process, since a fork has none of its parent's threads."""
-    return ThreadPoolExecutor(_MOST_SHARES - 1, f"symbolic-models-{process}")
+    return ThreadPoolExecutor(MOST_THREADS - 1, f"symbolic-models-{process}")

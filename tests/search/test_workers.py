@@ -29,7 +29,7 @@ def local():
 
 def both(**where):
     one = best_formulas(MATRIX, TARGETS[0], replace(DEEP, **where))
-    return one, best_for_each(MATRIX, TARGETS, replace(SHALLOW, **where))
+    return one, list(best_for_each(MATRIX, TARGETS, replace(SHALLOW, **where)))
 
 
 def test_threads_change_no_answer(local):
@@ -41,7 +41,7 @@ def test_threads_change_no_answer(local):
 
 
 def test_sparse_conditions_give_the_same_answer(local):
-    assert best_for_each(Matrix([np.flatnonzero(line) for line in TABLE], 2000), TARGETS, SHALLOW) == local[1]
+    assert list(best_for_each(Matrix([np.flatnonzero(line) for line in TABLE], 2000), TARGETS, SHALLOW)) == local[1]
 
 
 class Counting(ProcessPoolExecutor):

@@ -36,7 +36,7 @@ def test_a_long_listing(select, values):
 
 
 def test_shares_give_the_same_members_and_the_first_fault(monkeypatch):
-    monkeypatch.setattr(shares, "_LEAST_SHARE", 100)
+    monkeypatch.setattr(shares, "LONG", 100)
     monkeypatch.setattr(shares.os, "cpu_count", lambda: 3)
     kb = from_rules("universe n in 1..1001")
     assert extension(kb, "n % 7 == 0 or n < 3").members() == [1, 2, *range(7, 1002, 7)]

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from symbolic_models.base.bits import Words, pack
+from symbolic_models.base.bits import Mask, Words, pack
 from symbolic_models.base.columns import Column, Kind, Value
 from symbolic_models.formula.nodes import FALSE, Compare, Literal, Missing, Name, Node
 from symbolic_models.knowledge.conditions.cuts import SAMPLE
@@ -15,6 +15,7 @@ from symbolic_models.knowledge.conditions.thresholds import Condition
 
 FEW_INTEGERS = 10  # a column with no more values than this may well hold codes
 _MANY_VALUES = 20
+_FEW_LABELS = 8  # that are quicker to look for one by one
 _ROWS_A_VALUE = 3
 
 Recipe = tuple[Condition, Callable[[], Words]]
@@ -23,12 +24,18 @@ Recipe = tuple[Condition, Callable[[], Words]]
 
 def occurring(column: Column) -> list[int]:
     """The labels that some cell of a text column has, as positions in `labels`."""
-    codes = column.values if column.missing is None else column.values[~column.missing]
-    seen = np.bincount(codes[:SAMPLE], minlength=len(column.labels))
-    if len(codes) > SAMPLE and not seen.all():
-        seen = np.zeros(len(column.labels), bool)
-        seen[codes] = True
+    first = column.take(np.arange(min(len(column), SAMPLE))) if len(column) > SAMPLE else column
+    seen = _seen(first)
+    if first is not column and not seen.all():
+        unseen = np.flatnonzero(~seen).tolist()
+        seen[unseen] = _seen(column)[unseen] if len(unseen) > _FEW_LABELS else [_equal(column, c).any() for c in unseen]
     return np.flatnonzero(seen).tolist()
+
+
+def _seen(column: Column) -> Mask:
+    seen = np.zeros(len(column.labels), bool)
+    seen[column.values if column.missing is None else column.values[~column.missing]] = True
+    return seen
 
 
 def names_rows(column: Column, values: int) -> bool:
@@ -69,4 +76,4 @@ def _equal(column: Column, stored: int) -> Words:
 
 
 def _bits(column: Column, holds: NDArray[Any]) -> Words:
-    return pack(holds if column.missing is None else holds & ~column.missing)
+    return pack(holds) if column.missing is None else pack(holds) & ~pack(column.missing)

@@ -12,6 +12,7 @@ from symbolic_models.base.columns import Column, Kind
 from symbolic_models.base.deadline import check_deadline
 from symbolic_models.base.errors import InputError
 from symbolic_models.base.progress import progress
+from symbolic_models.base.threads import each_of
 from symbolic_models.formula.nodes import Name, Node
 from symbolic_models.knowledge.conditions import categories, cuts
 from symbolic_models.knowledge.conditions.categories import Recipe
@@ -151,7 +152,7 @@ def _recipes(
     thinned = []
     if axes:
         sample, whole = cuts.sample_of(rows, training)
-        levels = [cuts.Levels.of(axis, sample) for axis in axes]
+        levels = list(each_of(lambda axis: cuts.Levels.of(axis, sample), axes, rows))
         for each in levels:
             if each.axis.column.kind is Kind.INTEGER and len(each.values) <= categories.FEW_INTEGERS:
                 by_column[each.axis.name] = _integer_equalities(each, whole and training is None)
@@ -193,8 +194,8 @@ def _lines(model_bits: Words, recipes: list[Recipe], rows: int) -> Words:
         hint = f"`{name}` alone gives {count:,}: leave it out with --ignore"
     lines = allocate(len(model_bits) + len(recipes), rows, hint)
     lines[: len(model_bits)] = model_bits
-    for place, (_, bits) in enumerate(recipes, len(model_bits)):
-        lines[place] = bits()
+    for place, bits in enumerate(each_of(lambda recipe: recipe[1](), recipes, rows), len(model_bits)):
+        lines[place] = bits
         if rows > cuts.SAMPLE:
             check_deadline()
             progress("making conditions", place / len(lines))

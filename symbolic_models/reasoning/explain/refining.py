@@ -1,6 +1,6 @@
 """Moving the thresholds of a formula to their best places among all the cuts of their columns."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import cycle
 from typing import Any
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from symbolic_models.base.bits import Words, all_rows, unpack
 from symbolic_models.base.deadline import current_deadline
+from symbolic_models.base.threads import each_of
 from symbolic_models.formula.fold import substitute, walk
 from symbolic_models.formula.nodes import Node, Slot
 from symbolic_models.knowledge.conditions.thresholds import Threshold
@@ -17,12 +18,14 @@ from symbolic_models.knowledge.conditions.vocabulary import Conditions, evaluate
 from symbolic_models.reasoning.explain.scoring import improving, scored, weigh
 from symbolic_models.search.problem import Scored, Target
 
+_STRETCH = 1 << 14  # words
+
 
 def refined(conditions: Conditions, target: Target, steps: Sequence[Scored]) -> tuple[Conditions, tuple[Scored, ...]]:
     """A frontier at least as good, in which moving no one threshold helps, and the conditions that it needs."""
     if not conditions.thinned:
         return conditions, improving(steps)
-    results = [_Refinement(conditions, target, step).settle() for step in steps]
+    results = list(each_of(lambda step: _Refinement(conditions, target, step).settle(), steps, conditions.rows.count))
     kept = {id(step) for step in improving(step for step, _ in results)}
     results = [(step, moved) for step, moved in results if id(step) in kept]
     grown = conditions.plus(threshold for _, moved in results for threshold in moved.values())
@@ -79,13 +82,14 @@ class _Refinement:
         sides = (self.target.inside, self.target.outside)
         total = weigh(sides[0] | sides[1], weights)
 
+        # Where values repeat, short stretches of rows stay in the cache, and their tallies are short too.
+        stretch = _STRETCH if axis.numbers.dtype.kind == "i" and axis.numbers.itemsize <= 4 else len(deciding)
         tallies = []
         for side, side_rows in enumerate(sides):
             for sign, covered in ((1, if_true), (-1, if_false)):
-                if (group := deciding & side_rows & covered).any():
-                    at = np.flatnonzero(unpack(group, rows))
+                for at in _stretches(deciding & side_rows & covered, stretch):
                     shares = None if weights is None else (np.asarray(weights)[at] / total).astype(np.float64)
-                    values, sums = _tally(axis.numbers[at], shares)
+                    values, sums = _tally(axis.numbers.take(at), shares)
                     tallies.append((side, values, sign * (sums / total if weights is None else sums)))
         levels = _tally(np.concatenate([values for _, values, _ in tallies]), None)[0] if tallies else np.empty(0)
         if len(levels) < 2:
@@ -97,6 +101,13 @@ class _Refinement:
             counts[side] += sums.sum() - below if threshold.above else below
         gap = int(np.argmax(tp / ((self.best.tp + self.best.fn) / total + fp)))
         return replace(threshold, cut=axis.cut(levels[gap].item(), levels[gap + 1].item()))
+
+
+def _stretches(rows: Words, words: int) -> Iterator[NDArray[np.intp]]:
+    """The positions of the rows, from so many words at a time."""
+    for start in range(0, len(rows), words):
+        if (part := rows[start : start + words]).any():
+            yield np.flatnonzero(unpack(part, 64 * len(part))) + 64 * start
 
 
 def _tally(values: NDArray[Any], weights: NDArray[np.float64] | None) -> tuple[NDArray[Any], NDArray[Any]]:

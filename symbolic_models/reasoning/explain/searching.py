@@ -1,6 +1,6 @@
 """Putting targets to the search, with thresholds scouted before it and refined after it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -73,12 +73,14 @@ class Found:
 def nearest(study: Study, effort: Effort, max_size: int | None) -> Iterator[Found]:
     """The best formulas of each size for each target."""
     conditions, targets, seeds = _scouted(study, effort, max_size)
+    frontiers: Iterable[Frontier]
     if len(targets) == 1:
         frontiers = [best_formulas(conditions.matrix, targets[0], effort, seeds[0])]
     else:
         frontiers = best_for_each(conditions.matrix, targets, effort)
-    grace = grace_period()
+    grace = current_deadline()
     for target, frontier in zip(targets, frontiers, strict=True):
+        grace = grace_period() if grace is current_deadline() else grace
         with under(grace):
             grown, steps = refined(conditions, target, frontier.steps)
         # The bound is over the conditions searched. A threshold that has moved since may pass it.
