@@ -1,6 +1,5 @@
 """Formulas past the sizes that can be proved, beside a CART tree, RIPPER and a beam of 10 with as many leaves."""
 
-import sys
 import tempfile
 from pathlib import Path
 
@@ -18,16 +17,17 @@ from symbolic_models.base.bits import pack
 SECONDS = 2 if QUICK else 20
 LONGEST = 30
 RIPPER = """
-import json, sys, warnings, pandas as pd, wittgenstein
+import json, re, sys, warnings, pandas as pd, wittgenstein
 warnings.simplefilter("ignore")
 frame, answers = pd.read_csv(sys.argv[1]), []
 frame = frame.astype({name: object for name in frame if not pd.api.types.is_numeric_dtype(frame[name])})
 target = frame.pop("target") == 1
-for most in (8, 15, 30):
+for most in (8, 15, 30, None):
     rules = wittgenstein.RIPPER(max_total_conds=most, random_state=0)
     rules.fit(frame, target.astype(int), pos_class=1)
     found = pd.Series(rules.predict(frame)).astype(bool)
-    leaves = sum(1 + (" - " in str(each.val)) for rule in rules.ruleset_.rules for each in rule.conds)
+    tests = [str(each.val) for rule in rules.ruleset_.rules for each in rule.conds]
+    leaves = sum(1 + bool(re.search(r"\\d ?- ?-?\\d", test)) for test in tests)  # a range is two
     answers.append([leaves, (found & target).sum() / (found | target).sum()])
 print(json.dumps(answers))
 """
@@ -55,7 +55,7 @@ def as_numbers(frame):
 
 
 def formula_leaves(tree, node=0):
-    """The leaves of a tree written as a formula, and its value if it is constant. A test with a constant side is one."""
+    """The leaves of a tree as a formula, and its value if it is constant. A test with a constant side is one leaf."""
     if tree.children_left[node] < 0:
         return 0, int(tree.value[node].argmax())
     (left, a), (right, b) = (
@@ -71,7 +71,8 @@ def cart(values, target):
     for ends in range(2, LONGEST + 2):
         tree = DecisionTreeClassifier(max_leaf_nodes=ends, random_state=0).fit(values, target)
         found = tree.predict(values)
-        yield formula_leaves(tree.tree_)[0], (found & target).sum() / (found | target).sum()
+        if (leaves := formula_leaves(tree.tree_)[0]) <= LONGEST:
+            yield leaves, (found & target).sum() / (found | target).sum()
 
 
 def beam(values, target):
@@ -86,20 +87,10 @@ def ripper(frame, target):
 
 
 def against(ours, answers):
-    """The peer's longest answer beside ours, and at how many of its sizes we score at least as well."""
-    answers = [(leaves, score) for leaves, score in answers if leaves <= LONGEST]
-    if not answers:
-        return f"none within {LONGEST} leaves"
-    leaves, score = max(answers)
+    """The peer's best answer beside ours, and how many of its answers we match with no more leaves."""
+    answers = list(answers)
+    leaves, score = max(answers, key=lambda answer: answer[1], default=(0, 0.0))
     held = sum(ours(leaves) >= score - 1e-12 for leaves, score in answers)
-    if "--losses" in sys.argv:
-        print(
-            [
-                (leaves, round(score, 4), round(ours(leaves), 4))
-                for leaves, score in answers
-                if ours(leaves) < score - 1e-12
-            ]
-        )
     return f"{score:.3f} to our {ours(leaves):.3f} at {leaves}; {held} of {len(answers)}"
 
 

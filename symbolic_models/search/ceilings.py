@@ -10,7 +10,7 @@ from symbolic_models.search.tallies import new_tallying
 
 def ceiling_of_rows(layout: Layout) -> Fraction:
     """The best choice of distinct rows. It takes a mixed one if its odds are above the score (Dinkelbach)."""
-    mixed = np.flatnonzero((layout.inside > 0) & (layout.outside > 0))
+    mixed = np.flatnonzero(np.minimum(layout.inside, layout.outside))
     if not len(mixed):
         return Fraction(1)
     inside, outside = layout.inside[mixed], layout.outside[mixed]

@@ -23,7 +23,7 @@ from symbolic_models.search.spelling import to_programs
 from symbolic_models.search.walks import STRETCH
 
 _LONGEST_CLIMB = 40
-_COVERING_PART = 0.25  # of the work
+_COVERING_WORK = WORK_UNIT / 2
 
 
 def shortest_exact(matrix: Matrix, target: Target, effort: Effort, seeds: Sequence[Node] = ()) -> Frontier | Clash:
@@ -48,7 +48,7 @@ def shortest_exact(matrix: Matrix, target: Target, effort: Effort, seeds: Sequen
     while best_up_to + 1 < _exact(pursuit).size and not pursuit.prove(best_up_to + 1, allowed=STRETCH / 2):
         best_up_to += 1
     if best_up_to + 1 < _exact(pursuit).size:
-        _cover_more_widely(pursuit, _COVERING_PART * WORK_UNIT * (effort.work or 4))
+        _cover_more_widely(pursuit, _COVERING_WORK * min(4, effort.work or 4))
     proved = best_up_to
     stopped: Stop | None = None
     while not stopped and proved + 1 < _exact(pursuit).size:

@@ -18,6 +18,7 @@ from symbolic_models.search.spelling import to_programs
 from symbolic_models.search.workers import Workers, thread_count
 
 _QUICK_WORK = 2e6
+_WORTH_A_THREAD = 0.003  # with less work for each target, threads only queue for the interpreter
 
 
 def best_formulas(matrix: Matrix, target: Target, effort: Effort, seeds: Sequence[Node] = ()) -> Frontier:
@@ -46,7 +47,7 @@ def best_formulas(matrix: Matrix, target: Target, effort: Effort, seeds: Sequenc
     steps = pursuit.steps() if effort.prove else pursuit.record.steps()
     bound = min(ceiling, ceiling_of_size(layout, longest)) if stopped else steps[-1].score
     formulas = tuple(scored(layout, entry) for entry in steps)
-    return Frontier(formulas, proved, bound, stopped or "finished", pursuit.core_only)
+    return Frontier(formulas, proved, bound, stopped or "finished", pursuit.core_only, pursuit.work)
 
 
 @dataclass(frozen=True)
@@ -60,16 +61,22 @@ class _Errand:
 
 
 def best_for_each(matrix: Matrix, targets: Sequence[Target], effort: Effort) -> Iterator[Frontier]:
-    """Each worker takes whole targets, unless they are too few to keep the threads busy."""
-    done, threads = 0, thread_count(effort)
-    if len(targets) > 1 if effort.executor else 1 < threads <= len(targets) // 2:
-        alone, deadline = replace(effort, threads=1, executor=None), current_deadline()
-        errands = (_Errand(target, alone, Deadline(deadline.remaining)) for target in targets)
-        for frontier in Workers(matrix, effort).results(_run_errand, errands, _Errand.halt):
-            done += 1
-            progress("explaining the targets", done / len(targets))
-            yield frontier
-    for target in targets[done:]:
+    """Each worker takes whole targets. Threads do so only where there are enough, and each is worth a thread."""
+    done, threads, work = 0, thread_count(effort), 0.0
+    while done < len(targets):
+        left = len(targets) - done
+        if left > 1 if effort.executor else 1 < threads <= left // 2 and work > _WORTH_A_THREAD * done:
+            break
+        frontier = best_formulas(matrix, targets[done], effort)
+        done, work = done + 1, work + frontier.work
+        yield frontier
+    alone, deadline = replace(effort, threads=1, executor=None), current_deadline()
+    errands = (_Errand(target, alone, Deadline(deadline.remaining)) for target in targets[done:])
+    for frontier in Workers(matrix, effort).results(_run_errand, errands, _Errand.halt):
+        done += 1
+        progress("explaining the targets", done / len(targets))
+        yield frontier
+    for target in targets[done:]:  # past the deadline, these get the quickest of searches
         yield best_formulas(matrix, target, effort)
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -11,16 +10,25 @@ import numpy as np
 from numpy.typing import NDArray
 
 from symbolic_models.base.bits import Words, pack, unpack
+from symbolic_models.base.threads import each_of
 from symbolic_models.search.distinct import TILE, DistinctRows, distinct_rows
 from symbolic_models.search.lanes import WIDTH
-from symbolic_models.search.packing import count_members, pack_words, read_sort_keys, weigh_conditions
+from symbolic_models.search.packing import (
+    SORTED_BY,
+    count_members,
+    deal_lines,
+    keep_columns,
+    pack_words,
+    sample_conditions,
+    sort_lines,
+)
 from symbolic_models.search.problem import Matrix, Target
-from symbolic_models.search.regions import Integers, Reals, Rows, aligned, lane_count
+from symbolic_models.search.regions import Integers, Rows, aligned, lane_count
 
 _EXACT_BELOW = 1 << 26  # a product of two such weights is a whole number in a float
 _KEPT_BITS = 16  # of each weight beyond that
-_SAMPLE = 2048  # lines that settle the order of the columns
-_SORTED_BY = 32  # conditions that settle the order of the rows
+_STRETCH = 2048  # words that one thread packs at a time
+_NO_SHIFTS = np.empty((2, 0), np.int64)
 
 Weights = NDArray[Any]  # of int64, or of Python integers where that is too small
 Signed = tuple[int, bool]  # a condition of the matrix, and whether it is negated
@@ -61,18 +69,14 @@ class Layout:
 
 def lay_out(matrix: Matrix, target: Target) -> Layout:
     distinct = distinct_rows(matrix)
-    sides = [_weigh_groups(matrix, distinct, side) for side in (target.inside, target.outside)]
-    positives, negatives = (int(side.sum()) for side in sides)
+    sides = _weigh_groups(matrix, distinct, target)
+    positives, negatives = map(int, sides.sum(axis=1))
     rounded = positives + negatives >= _EXACT_BELOW
-    order = _most_telling_first(distinct, *sides)
+    digits, shifts = _leading_digits(sides) if rounded else (sides.astype(np.int64, copy=False), _NO_SHIFTS)
+    order = _most_telling_first(distinct, digits, shifts)
     if matrix.core is not None:
         order = order[np.argsort(~matrix.core[order], kind="stable")]
-    sort_keys = np.empty(len(distinct.keys), np.int64)
-    read_sort_keys(distinct.keys, order[:_SORTED_BY], sort_keys)
-    # With its line in its low bits each key is unique, so the order is the same under any sorting method.
-    by_key = np.sort(sort_keys << 31 | np.arange(len(sort_keys))) & (2**31 - 1)
-    planes = [_planes(side, by_key, rounded) for side in sides]
-    rows, exponents, digests = _pack(distinct, order, planes)
+    rows, exponents, digests = _pack(distinct, order, digits, shifts)
     rows, (constants, *spellings) = _drop_repeats(rows, order, digests)
     always_true = frozenset(condition for condition, value in constants if value)
     plain = [False] * distinct.conditions if matrix.plain_negation is None else matrix.plain_negation.tolist()
@@ -88,68 +92,62 @@ def lay_out(matrix: Matrix, target: Target) -> Layout:
     )  # fmt: skip
 
 
-def _weigh_groups(matrix: Matrix, distinct: DistinctRows, members: Words) -> Weights:
-    totals = np.zeros(len(distinct.keys), np.int64)
+def _weigh_groups(matrix: Matrix, distinct: DistinctRows, target: Target) -> Weights:
+    totals: Weights = np.zeros((2, len(distinct.keys)), np.int64)
     if matrix.weights is None:
-        count_members(distinct.group, np.require(members, np.uint64, ["C", "W"]), totals)
+        for side, members in enumerate((target.inside, target.outside)):
+            count_members(distinct.group, np.require(members, np.uint64, ["C", "W"]), totals[side])
         return totals
-    chosen = unpack(members, matrix.rows)
-    given = matrix.weights
-    weights = (given if isinstance(given, np.ndarray) else np.array(given, object))[chosen]
+    weights = matrix.weights if isinstance(matrix.weights, np.ndarray) else np.array(matrix.weights, object)
     if int(weights.max(initial=0)) * len(weights) >= 2**63:
         totals = totals.astype(object)
-    np.add.at(totals, distinct.group[chosen], weights.astype(totals.dtype))
+    for side, members in enumerate((target.inside, target.outside)):
+        chosen = unpack(members, matrix.rows)
+        np.add.at(totals[side], distinct.group[chosen], weights[chosen].astype(totals.dtype))
     return totals
 
 
-def as_shares(weights: Weights) -> Reals:
-    """Weights of any size as shares of their sum."""
-    return (weights / (weights.sum() or 1)).astype(np.float64)
+def _leading_digits(weights: Weights) -> tuple[Integers, Integers]:
+    shifts = np.array([[max(0, each.bit_length() - _KEPT_BITS) for each in side] for side in weights.tolist()])
+    return (weights >> shifts.astype(weights.dtype)).astype(np.int64), shifts
 
 
-def _most_telling_first(distinct: DistinctRows, inside: Weights, outside: Weights) -> Integers:
+def _most_telling_first(distinct: DistinctRows, digits: Integers, shifts: Integers) -> Integers:
     """The conditions, by the share of pairs of a row inside and a row outside that each tells apart."""
-    shares = np.zeros((2, distinct.conditions))
-    for side, totals in zip((inside, outside), shares, strict=True):
-        lines = np.flatnonzero(side)
-        lines = lines[:: max(1, len(lines) // _SAMPLE)].copy()
-        weigh_conditions(distinct.keys, lines, as_shares(side[lines]), totals)
-    return np.argsort(-np.round(shares[0] + shares[1] - 2 * shares[0] * shares[1], 9), kind="stable")
+    inside, outside = shares = np.zeros((2, distinct.conditions))
+    sample_conditions(distinct.keys, digits, shifts, shares)
+    return np.argsort(-np.round(inside + outside - 2 * inside * outside, 9), kind="stable")
 
 
-def _planes(weights: Weights, by_key: Integers, rounded: bool) -> list[tuple[int, Integers]]:
-    """For each binary digit, the lines whose weight has it."""
-    lines = by_key[weights[by_key] > 0]
-    rest, planes, exponent = weights[lines], [], 0
-    while len(lines):
-        has_digit = (rest & 1).astype(np.bool_)
-        if rounded:
-            has_digit &= rest < 1 << _KEPT_BITS
-        if has_digit.any():
-            planes.append((exponent, lines[has_digit]))
-        more = rest > 1
-        lines, rest, exponent = lines[more], rest[more] >> 1, exponent + 1
-    return planes
+def _slots(distinct: DistinctRows, order: Integers, digits: Integers, shifts: Integers) -> tuple[Integers, Integers]:
+    """The line in each bit of each word, and how many words each side has for each binary digit."""
+    lines = np.empty((2, len(distinct.keys)), np.int64)
+    sort_lines(distinct.keys, order[:SORTED_BY], lines, np.empty(257, np.int64))
+    counts = np.zeros((2, _EXACT_BELOW.bit_length() + int(shifts.max(initial=0))), np.int64)
+    deal_lines(lines[0], digits, shifts, counts, lines[1, :0])
+    words = (counts + 63) // 64
+    slots = np.full(64 * words.sum(), -1)
+    deal_lines(lines[0], digits, shifts, 64 * (words.cumsum().reshape(2, -1) - words), slots)
+    return slots, words
 
 
-def _pack(
-    distinct: DistinctRows, order: Integers, planes: list[list[tuple[int, Integers]]]
-) -> tuple[Rows, Integers, Words]:
-    lengths = [[math.ceil(len(lines) / 64) for _, lines in side] for side in planes]
-    both, words = planes[0] + planes[1], lengths[0] + lengths[1]
-    exponents = np.repeat(np.array([exponent for exponent, _ in both], np.int64), words)
-    slots = np.full(len(exponents) * 64, -1)
-    for (_, lines), start in zip(both, np.cumsum([0, *words]) * 64, strict=False):
-        slots[start : start + len(lines)] = lines
-    bits = aligned(len(exponents) * lane_count(len(order)), np.uint64)
+def _pack(distinct: DistinctRows, order: Integers, digits: Integers, shifts: Integers) -> tuple[Rows, Integers, Words]:
+    slots, words = _slots(distinct, order, digits, shifts)
+    exponents, inside = np.repeat(np.arange(words.size) % words.shape[1], words.ravel()), int(words[0].sum())
     # These are the true weights unless they are rounded. Then only the climb uses them, and they are kept in range.
-    heaviest = int(exponents[: sum(lengths[0])].max(initial=0))
+    heaviest = int(exponents[:inside].max(initial=0))
     weight = np.exp2(np.clip(exponents, heaviest - 30, heaviest + 30) - max(0, heaviest - 30))
-    rows = Rows(bits, pack(slots >= 0), weight, len(exponents), sum(lengths[0]), len(order))
+    bits = aligned(len(exponents) * lane_count(len(order)), np.uint64)
+    rows, column_of = Rows(bits, pack(slots >= 0), weight, len(exponents), inside, len(order)), np.argsort(order)
     _by_block(rows)[-1:] = 0
-    digests = np.zeros(len(order), np.uint64)
-    pack_words(distinct.keys, slots, np.argsort(order), rows, aligned(64 * TILE, np.uint64), digests)
-    return rows, exponents, digests
+
+    def pack_from(start: int) -> Words:
+        digests, end = np.zeros(len(order), np.uint64), min(start + _STRETCH, rows.words)
+        pack_words(distinct.keys, slots, column_of, rows, start, end, aligned(64 * TILE, np.uint64), digests)
+        return digests
+
+    stretches = each_of(pack_from, range(0, rows.words, _STRETCH), len(slots))
+    return rows, exponents, sum(stretches, np.zeros(len(order), np.uint64))
 
 
 def _by_block(rows: Rows) -> Words:
@@ -174,9 +172,6 @@ def _drop_repeats(rows: Rows, order: Integers, digests: Words) -> tuple[Rows, li
             alike[digest].append(column)
             spellings[column] = [(condition, False)]
     kept = np.array(list(spellings)[1:], np.int64)
-    for block in range(lane_count(len(kept)) // WIDTH):
-        sources = kept[block * WIDTH : (block + 1) * WIDTH]
-        if sources[-1] != block * WIDTH + len(sources) - 1:
-            blocks[block, :, : len(sources)] = blocks[sources // WIDTH, :, sources % WIDTH].T
+    keep_columns(rows, kept)
     bits = rows.bits[: lane_count(len(kept)) * rows.words]
     return rows._replace(bits=bits, columns=len(kept)), list(spellings.values())

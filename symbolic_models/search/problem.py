@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, Literal
 
@@ -14,6 +14,7 @@ from symbolic_models.base.bits import Mask, Words
 from symbolic_models.formula.nodes import Node
 
 DEFAULT_WORK = 1.0
+EXACT_WORK = 5.0  # whoever asks for an exact formula wants to know that it is the shortest
 LONGEST = 30  # leaves of a formula that is not exact
 
 Stop = Literal["finished", "work", "deadline", "too deep to prove"]
@@ -89,6 +90,7 @@ class Frontier:
     upper_bound: Fraction  # no formula of up to `max_size` leaves scores more; of the core's, if that is proved
     stopped: Stop
     core_only: bool = False  # whether the proof leaves out the conditions beyond the core
+    work: float = field(default=0.0, compare=False)  # that it took, in the units of `Effort`
 
 
 @dataclass(frozen=True)

@@ -48,6 +48,10 @@ class Pursuit:
     def core_only(self) -> bool:
         return self._columns < self.layout.rows.columns
 
+    @property
+    def work(self) -> float:
+        return (self.climber.work + self._prover.spent) / WORK_UNIT
+
     def widen(self, work: float) -> None:
         self.climber.widen(work)
         self.record.add(self.climber.best())

@@ -125,7 +125,7 @@ def test_gaps_and_constants_are_left_out_and_said():
         ({}, {"features": "colum_0"}, "--features"),
         ({}, {"bandwidth": 0}, "above 0"),
         ({}, {"bandwidth": 1e-12}, "too narrow"),
-        ({}, {"coverage": 97}, "below 1"),
+        ({}, {"coverage": 97}, "a share from 0 to 1"),
         ({}, {"where": 'kind == "b"'}, "the target has no row"),
         ({"w": 2}, {"weights": "w"}, "no weights"),
     ],

@@ -4,7 +4,7 @@ import pytest
 from symbolic_models.formula.fold import size
 from symbolic_models.search.exact import shortest_exact
 from symbolic_models.search.factoring import factored
-from symbolic_models.search.problem import Clash, Effort
+from symbolic_models.search.problem import EXACT_WORK, Clash, Effort
 from symbolic_models.search.programs import negated, run, size_of
 from tests.search.brute_force import Case, random_case
 from tests.shared_data import shared
@@ -58,7 +58,7 @@ def test_is_as_short_as_brute_force_or_names_a_clash(xor):
 @pytest.mark.parametrize("seed", range(6))
 def test_planted_leaves_are_found_and_proved_fewest(seed):
     case = planted(seed, 8)
-    found = shortest_exact(case.matrix, case.target, Effort())
+    found = shortest_exact(case.matrix, case.target, Effort(work=EXACT_WORK))
     assert assert_exact(case, found) == found.proved_up_to <= 8
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from symbolic_models.base.hooks import Settings
 from symbolic_models.knowledge.conditions.choice import Names
-from symbolic_models.search.problem import DEFAULT_WORK, Effort
+from symbolic_models.search.problem import DEFAULT_WORK, EXACT_WORK, Effort
 
 CRISP = ("jaccard", "exact")
 
@@ -47,7 +47,7 @@ class Request:
         return Effort(
             max_size=Effort.max_size if self.max_size is None else self.max_size,
             xor=self.xor,
-            work=None if open_ended else DEFAULT_WORK,
+            work=None if open_ended else EXACT_WORK if self.exact else DEFAULT_WORK,
             threads=self.threads,
             executor=self.executor,
         )
