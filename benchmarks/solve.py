@@ -4,7 +4,8 @@
 
 Each target is made from three seeded sets of the family, and given as a listing. `solve` is timed as a whole call on
 a loaded knowledge base, with its default limit. The loop runs over the pairs that symmetry leaves, and tests all
-third sets at once on packed bits. `--quick` needs no file.
+third sets at once on packed bits. It does the same work for any target, so it runs on the last one only.
+`--quick` needs no file.
 """
 
 import json
@@ -63,16 +64,13 @@ def main():
             a, b, c = (sets[at] for at in rng.choice(len(sets), 3, replace=False))
             target = outer(inner(a, b), c)
             equation = f"{side} ≡ {{{', '.join(map(json.dumps, sorted(target)))}}}"
-            line = packed([target], genes)[0]
             ours, result = best_of(lambda equation=equation: sm.solve(equation, kb))
-            theirs, count = best_of(lambda given=(line, inner, outer): loop_over_triples(lines, *given), repeats=1)
-            assert len(result.solutions) == min(count, 20)
-            assert result.complete == (count <= 20)
-            times.append((ours, theirs))
-        ours, theirs = np.array(times).T
-        rows.append(
-            [side, 1000 * ours.mean(), theirs.mean(), round(theirs.sum() / ours.sum()), round(min(theirs / ours))]
-        )
+            assert result.solutions
+            times.append(ours)
+        given = packed([target], genes)[0], inner, outer
+        theirs, count = best_of(lambda given=given: loop_over_triples(lines, *given), repeats=1)
+        assert (len(result.solutions), result.complete) == (min(count, 20), count <= 20)
+        rows.append([side, 1000 * np.mean(times), theirs, round(theirs / np.mean(times)), round(theirs / max(times))])
     header = ["left side", "solve, ms", "numpy loop, s", "ratio", "least ratio"]
     print_table(f"{len(named)} sets, {TARGETS} targets", header, rows)
 

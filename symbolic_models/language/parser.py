@@ -22,6 +22,7 @@ from symbolic_models.language.tables import load_tables
 from symbolic_models.language.tokens import BRACKETS, OPERAND_STARTS, Token, tokenize
 
 _CLOSING = frozenset(BRACKETS.values())
+_AFTER_BARE = frozenset({"and", "or", "xor", ")"})
 _CLASSES = {"NAME": "a name", "STRING": "text in quotes"}
 
 
@@ -130,7 +131,7 @@ def _kind_in_context(tokens: Sequence[Token], place: int, acceptable: Collection
         return word if word in OPERATOR_WORDS or (word == "missing" and "MISSING" in acceptable) else "NAME"
     if word == "not" and "NOT" in acceptable and following and following.kind in OPERAND_STARTS:
         return word
-    return "NAME"
+    return "BARE" if "BARE" in acceptable and following and following.kind in _AFTER_BARE else "NAME"
 
 
 def _check_depth(parsed: Node | Declaration | tuple[Any, ...]) -> None:

@@ -76,8 +76,8 @@ def measure(kb: KnowledgeBase, choice: Choice, need: Need) -> Measurements:
     require_rows(int(complete.sum()), need.fewest, need.purpose, "without a missing or infinite value")
     positions = positions[complete]
     training = _sample(np.zeros_like(positions) if need.classes is None else need.classes[positions], need)
-    for name, column in columns.items():
-        if why := GAPPY if name in gappy else _flaw(column[complete][training]):
+    for name, numbers in columns.items():
+        if why := GAPPY if name in gappy else _flaw(numbers[complete][training]):
             left_out[name] = why
     features = tuple(name for name in columns if name not in left_out)
     if not features:

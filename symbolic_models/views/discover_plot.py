@@ -31,7 +31,7 @@ def heat_map(found: FoundCategories) -> Figure:
     many = colormaps["tab10"](range(classes)) if classes <= 10 else colormaps["turbo"](np.linspace(0, 1, classes))
     colours = to_rgba_array(COLOURS[:classes]) if classes <= len(COLOURS) else many
     with new_figure(min(14, 5 + 0.12 * inside.shape[1]), 8) as figure:
-        layout = [[".", ".", "columns"], ["rows", "labels", "map"]]
+        layout: list[Any] = [[".", ".", "columns"], ["rows", "labels", "map"]]
         axes = figure.subplot_mosaic(layout, width_ratios=[4, 1, 30], height_ratios=[1, 8])
         rows = _clustered(inside, analysis.labels, axes["rows"], upright=False)
         owners = np.array([each.label for each in analysis.categories], np.intp)
@@ -50,7 +50,9 @@ def heat_map(found: FoundCategories) -> Figure:
         axes["map"].set_xlabel("a cell has the colour of its category's class where the row is in that category")
 
         keys = [Patch(color=c, label=_short(v)) for c, v in zip(colours, found.classes, strict=True)]
-        figure.legend(handles=keys, title=_short(found.label), loc="outside right", ncols=-(-classes // _LEGEND_ROWS))
+        figure.legend(
+            handles=keys, title=_short(found.label), loc="outside right center", ncols=-(-classes // _LEGEND_ROWS)
+        )
         categories = counted(len(columns), "major category", "major categories")
         figure.suptitle(f"{counted(len(rows), found.kb.universe.noun)} against {categories}")
     return figure

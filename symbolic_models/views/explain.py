@@ -121,8 +121,7 @@ def _steps(steps: Sequence[Step], show: Show, counts: bool, headline: Step | Non
     header = ["size", "score", "hits", "false alarms", "misses", "formula"]
     rows = [[*_figures(step), show(step.formula)] for step in steps]
     if not counts:
-        for row in (header, *rows):
-            del row[2:5]
+        header, rows = header[:2] + header[5:], [row[:2] + row[5:] for row in rows]
     if headline is None:
         return Table(header, rows)
     for step, row in zip(steps, rows, strict=True):

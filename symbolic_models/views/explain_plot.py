@@ -26,6 +26,6 @@ def explanation_figure(found: Explanation) -> Figure:
             axes.errorbar([each["size"] for each in tested], scores, errors, fmt="s-", capsize=3, label=label)
         axes.axvline(found.headline.size, color=FAINT_INK, linestyle=":", label="the answer")
         axes.set(xlabel="leaves", ylabel="score")
-        axes.xaxis.get_major_locator().set_params(integer=True)
+        axes.locator_params(axis="x", integer=True)
         figure.legend(loc="outside lower center", ncols=2)
     return figure

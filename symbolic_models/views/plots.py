@@ -55,8 +55,10 @@ def check_plot_path(path: PathLike) -> None:
 @contextmanager
 def _styled() -> Iterator[None]:
     import matplotlib
+    from matplotlib.rcsetup import cycler
 
-    with _STYLING, matplotlib.rc_context(_STYLE | {"axes.prop_cycle": matplotlib.cycler(color=COLOURS)}):
+    style: dict[Any, Any] = {**_STYLE, "axes.prop_cycle": cycler(color=COLOURS)}
+    with _STYLING, matplotlib.rc_context(style):
         yield
 
 

@@ -58,7 +58,7 @@ class Associative:
         seen = _joined([self._parts[name].encoded(cells) for name, cells in given.items()])
         observed = np.r_[tuple(self._parts[name].columns for name in given)]
         archetypes = self.reduction.archetypes[:, observed]
-        whole = np.isfinite(seen).all(axis=1)
+        whole = np.asarray(np.isfinite(seen).all(axis=1))
         cells, distances = nearest_row(archetypes, np.where(whole[:, None], seen, archetypes.mean(axis=0)))
         distances[~whole] = np.inf
         known = is_within(distances, nearest_row(archetypes, self._rows[:, observed])[1].max())
@@ -87,7 +87,8 @@ def associative(
         raise InputError("an associative layer needs at least 2 parts")
     if strangers := [name for name in (*weights, *labels) if name not in parts]:
         raise InputError(f"there is no part `{strangers[0]}`", hint=f"the parts are {listed(list(parts))}")
-    described, start = {}, 0
+    described: dict[str, Any] = {}
+    start = 0
     for name, given in parts.items():
         cells, weight = np.asarray(given), weights.get(name, 1.0)
         if not isinstance(weight, Real) or not 0 < weight < np.inf:

@@ -35,7 +35,7 @@ class Competition:
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
-            if (name, value) != ("budget", None) and not (isinstance(value, Real) and 0 <= value < np.inf):
+            if (name, value) != ("budget", None) and not (isinstance(value, Real) and 0 <= float(value) < np.inf):
                 raise InputError(f"{name} must be a number from 0 up, not {value!r}")
 
 

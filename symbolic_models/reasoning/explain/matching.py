@@ -98,7 +98,7 @@ def _readable(kb: KnowledgeBase, goal: Goal, request: Request) -> list[str]:
         if not named.features:
             raise InputError("--features takes columns or features, not models")
         return list(named.features)
-    allowed = choose(kb, None, request.ignore, goal.formula).features if kb.universe.table else kb.features
+    allowed = list(choose(kb, None, request.ignore, goal.formula).features if kb.universe.table else kb.features)
     used = choose(kb, request.use).features if request.use else ()
     if any(kb.features[name] in (Kind.INTEGER, Kind.REAL) for name in used):
         allowed = [name for name in allowed if name in used]
