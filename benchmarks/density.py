@@ -35,6 +35,6 @@ def measure(rows, features):
 
 if __name__ == "__main__":
     measure(100, 2)  # loads the search
-    sizes = (300,) if QUICK else (3_000, 10_000, 30_000, 100_000, 300_000)
+    sizes = (300,) if QUICK else (10_000, 30_000, 100_000)
     header = ["features", "rows", "answer", "seconds", "µs a row", "scikit-learn", "ratio"]
     print_table("Density regions", header, [measure(rows, features) for features in (2, 30) for rows in sizes])

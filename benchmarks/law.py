@@ -51,7 +51,7 @@ def peer(data):
 
 def speed():
     """The peer adds terms for as long as its criterion improves, so its time varies with the noise drawn."""
-    rows, columns, many, draws = (200, 8, 20_000, 2) if QUICK else (1_000, 20, 1_000_000, 5)
+    rows, columns, many, draws = (200, 8, 20_000, 2) if QUICK else (1_000, 20, 1_000_000, 2)
     tables = [linear_law(rows, columns, seed) for seed in range(draws)]
     theirs, small = (np.mean([tool(data) for data in tables], axis=0).tolist() for tool in (peer, ours))
     print_table(

@@ -14,7 +14,7 @@ from sklearn.tree import DecisionTreeClassifier
 from symbolic_models import explain
 from symbolic_models.base.bits import pack
 
-SECONDS = 2 if QUICK else 20
+SECONDS = 2 if QUICK else 10
 LONGEST = 30
 RIPPER = """
 import json, re, sys, warnings, pandas as pd, wittgenstein

@@ -96,8 +96,11 @@ def many_targets():
     activations = values @ (rng.normal(size=(values.shape[1], 16 if QUICK else 512)) ** 3)
     neurons = activations > np.quantile(activations, 0.9, axis=0)
     table = []
-    for leaves in 3, 4:
-        runs = [best_of(partial(explain, neurons, values, max_size=leaves, threads=threads), 2) for threads in (1, 2)]
+    for leaves, count in (3, 512), (4, 512), (5, 64):
+        runs = [
+            best_of(partial(explain, neurons[:, :count], values, max_size=leaves, threads=threads), 1)
+            for threads in (1, 2)
+        ]
         (one, alone), (two, together) = runs
         assert [each.formula for each in alone] == [each.formula for each in together]
         table.append([len(alone), leaves, one, two, f"{one / two:.2f}x"])

@@ -23,7 +23,7 @@ seconds, tree = best_of(fit, 1 if depth > 3 else 2)
 found = tree.predict(X) == 1
 print(json.dumps([seconds, (found & data["y"]).sum() / (found | data["y"]).sum()]))
 """
-PEER_LIMIT = 5 if QUICK else 150
+PEER_LIMIT = 5 if QUICK else 60
 TREES = {3: (3, 3), 4: (4, 4), 5: (3, 5), 6: (4, 4)}  # depth and nodes; nothing gets to 6, so 4 is the yardstick
 
 
