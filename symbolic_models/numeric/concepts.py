@@ -83,8 +83,8 @@ def explained(
         for choice, concepts in groups:
             check_deadline()
             progress("explaining the new models", done / len(found))
-            study = Study(kb, choice, [concept.dataset & within for concept in concepts], within, None)
-            for concept, result in zip(concepts, nearest(study, _EFFORT, _EFFORT.max_size), strict=True):
+            study = Study(kb, choice, [concept.dataset & within for concept in concepts], within, None, thorough=False)
+            for concept, result in zip(concepts, nearest(study, _EFFORT, None), strict=True):
                 steps = result.frontier.steps
                 least = 1 if steps[-1].exact else steps[-1].score - NEAR_ENOUGH
                 best = next(step for step in steps if step.score >= least)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from symbolic_models.base.bits import Words, pack, unpack
+from symbolic_models.base.bits import Mask, Words, pack, unpack
 from symbolic_models.base.threads import each_of
 from symbolic_models.search.distinct import TILE, DistinctRows, distinct_rows
 from symbolic_models.search.lanes import WIDTH
@@ -54,7 +54,7 @@ class Layout:
     outside: Weights
     positives: int
     negatives: int
-    plain_negation: Sequence[bool]
+    plain_negation: Mask
 
     def spellings_of(self, literal: int) -> list[Signed]:
         """The ways to write a literal, the preferred one first."""
@@ -79,17 +79,22 @@ def lay_out(matrix: Matrix, target: Target) -> Layout:
     rows, exponents, digests = _pack(distinct, order, digits, shifts)
     rows, (constants, *spellings) = _drop_repeats(rows, order, digests)
     always_true = frozenset(condition for condition, value in constants if value)
-    plain = [False] * distinct.conditions if matrix.plain_negation is None else matrix.plain_negation.tolist()
-    ranks = [
-        min((negated != opposite and not plain[condition], condition) for condition, negated in ways)
-        for ways in spellings
-        for opposite in (False, True)
-    ]
+    plain = np.zeros(distinct.conditions, bool) if matrix.plain_negation is None else matrix.plain_negation
     core = rows.columns if matrix.core is None else int(matrix.core[[ways[0][0] for ways in spellings]].sum())
     return Layout(
-        rows, core, exponents, rounded, spellings, always_true, np.array(ranks, np.int64).reshape(-1, 2), distinct,
+        rows, core, exponents, rounded, spellings, always_true, _ranks(spellings, plain), distinct,
         sides[0], sides[1], positives, negatives, plain,
     )  # fmt: skip
+
+
+def _ranks(spellings: Sequence[Sequence[Signed]], plain: Mask) -> Integers:
+    ranks = np.zeros((len(spellings), 2, 2), np.int64)
+    ranks[:, :, 1] = np.array([ways[0][0] for ways in spellings], np.int64)[:, None]
+    ranks[:, 1, 0] = ~plain[ranks[:, 1, 1]]
+    for column, ways in enumerate(spellings):
+        if len(ways) > 1:
+            ranks[column] = [min((n != flip and not plain[c], c) for c, n in ways) for flip in (False, True)]
+    return ranks.reshape(-1, 2)
 
 
 def _weigh_groups(matrix: Matrix, distinct: DistinctRows, target: Target) -> Weights:

@@ -39,6 +39,7 @@ class Study:
     targets: Sequence[Dataset]
     within: Dataset
     weights: NDArray[Any] | None
+    thorough: bool = True  # whether the search also gets more thresholds than its proof can cover
 
     def conditions(self, max_size: int | None, training: Mask | None = None, spare: bool = False) -> Conditions:
         return gather(
@@ -133,7 +134,7 @@ def _hasty(conditions: Conditions, place: int, effort: Effort) -> Found:
 
 def _scouted(study: Study, effort: Effort, max_size: int | None) -> tuple[Conditions, list[Target], list[list[Node]]]:
     """The conditions, of which the proof must cover those that a quick search chooses; and that search's formulas."""
-    conditions = study.conditions(max_size, spare=True)
+    conditions = study.conditions(max_size, spare=study.thorough)
     targets = [target_of(inside, conditions.rows.count) for inside in conditions.targets]
     if conditions.matrix.core is None or len(targets) > _SCOUTED_TARGETS:
         return conditions, targets, [[] for _ in targets]
