@@ -38,13 +38,16 @@ def tables():
         ("adult_train", "income", ">50K"),
         ("mushroom", "class", "poisonous"),
         ("tic_tac_toe", "class", "positive"),
+        ("monks2_test", "class", 1),
+        ("penguins", "sex", "male"),
     ]:
-        frame = datasets.table(name)
+        frame = datasets.table(name).drop_nulls()
         yield name, frame.drop(column), (frame[column] == value).to_numpy()
     for name, chosen in [
         ("breast_cancer", lambda y: y == 0),
         ("digits", lambda y: y == 8),
         ("diabetes", lambda y: y > 140),
+        ("wine", lambda y: y == 1),
     ]:
         values, classes = getattr(bundled, f"load_{name}")(return_X_y=True)
         yield name, pl.DataFrame(values), chosen(classes)

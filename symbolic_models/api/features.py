@@ -10,7 +10,7 @@ import polars as pl
 
 from symbolic_models.api.explain import prepared
 from symbolic_models.api.options import Options, Source
-from symbolic_models.api.question import Question, ask
+from symbolic_models.api.question import Question, ask, refuse_format
 from symbolic_models.api.result import Result, Results
 from symbolic_models.api.verb import check_count, verb
 from symbolic_models.base.time_shares import time_share
@@ -86,6 +86,7 @@ def features(
     """
     if limit is not None:
         check_count("limit", limit, 1)
+    refuse_format(options, "a set of features")
     question = ask(source, options)
     goals = goals_of(question.kb, prepared(target, source))
     work = DEFAULT_WORK if options.get("time_limit") is None else math.inf

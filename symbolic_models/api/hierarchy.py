@@ -12,7 +12,7 @@ import polars as pl
 from symbolic_models.api.bounds import Limit, limit_of, support_of
 from symbolic_models.api.formula import Formula
 from symbolic_models.api.options import Options, Source
-from symbolic_models.api.question import ask
+from symbolic_models.api.question import ask, refuse_format
 from symbolic_models.api.record import Record
 from symbolic_models.api.result import Result
 from symbolic_models.api.verb import check_count, verb
@@ -162,8 +162,7 @@ def hierarchy(
     """
     most = limit_of(limit, _SHOWN)
     check_count("cuts", cuts)
-    if options.get("format"):
-        raise InputError("a hierarchy is no formula, so it has no format", hint="use to_json(), to_frame() or graph=")
+    refuse_format(options, "a hierarchy")
     if min_support is not None and not concepts:
         raise InputError("a least support is only for concepts", hint="add --concepts")
     question = ask(source, options)

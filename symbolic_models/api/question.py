@@ -9,6 +9,7 @@ from symbolic_models.api.formula import Formula, text_of
 from symbolic_models.api.options import Options, Source
 from symbolic_models.api.sources import input_files, mask_of, open_source
 from symbolic_models.api.verb import refuse_to_overwrite
+from symbolic_models.base.errors import InputError
 from symbolic_models.base.files import PathLike
 from symbolic_models.base.progress import note
 from symbolic_models.formula.nodes import Node
@@ -69,3 +70,8 @@ def ask(
     if where is None:
         return question
     return Question(question.kb.where(question.parse(where)), source, options)
+
+
+def refuse_format(options: Options, answer: str) -> None:
+    if options.get("format"):
+        raise InputError(f"{answer} is no formula, so it has no format", hint="use to_json(), to_frame() or graph=")

@@ -12,7 +12,7 @@ import polars as pl
 from symbolic_models.api import report_measures as parts
 from symbolic_models.api.hierarchy import Hierarchy, hierarchy
 from symbolic_models.api.options import Options, Source
-from symbolic_models.api.question import Question, ask
+from symbolic_models.api.question import Question, ask, refuse_format
 from symbolic_models.api.record import Record
 from symbolic_models.api.result import Result
 from symbolic_models.api.run import Unanswered, steps_of
@@ -102,6 +102,7 @@ def report(
         check_count("limit", limit, 1)
     if output is not None and Path(output).suffix.lower() not in (".html", ".htm"):
         raise InputError(f"a report is an HTML page, and {output} is not named as one", hint="end it in .html")
+    refuse_format(options, "a report")
     question = ask(source, options, output=output)
     kb = question.kb
     if kb.scope.is_empty:

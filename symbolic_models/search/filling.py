@@ -239,4 +239,4 @@ def fill(rows: Rows, scope: Scope, shapes: Shapes, bar: Bar, room: Filling, foun
             if code >= 0:
                 code = scope.names[room.path[code, _LITERAL] >> 1] * 2 + (room.path[code, _LITERAL] & 1)
             found.programs[-1, place] = code
-        consider(rows, bar, found, walk, scope.depth + leaf + 1, room.losses[leaf + 1], shapes.junctions[following])
+        consider(rows, bar, found, walk, scope.depth + leaf + 1, room.losses[leaf + 1], shapes.tangles[following])

@@ -43,9 +43,9 @@ def new_findings(bar: Bar, size: int, room: int) -> Findings:
 
 
 @step
-def _comes_first(bar: Bar, found: Findings, junctions: int) -> bool:
+def _comes_first(bar: Bar, found: Findings, tangle: int) -> bool:
     best, order, program = found.orders[0], found.orders[1], found.programs[-1]
-    order[0], order[-2], order[-1], leaves = 0, junctions, 0, 0
+    order[0], order[-2], order[-1], leaves = 0, tangle, 0, 0
     for literal in program:
         order[-1] += literal == XOR
         if literal >= 0:
@@ -66,7 +66,7 @@ def _comes_first(bar: Bar, found: Findings, junctions: int) -> bool:
 
 
 @step
-def consider(rows: Rows, bar: Bar, found: Findings, walk: Walk, depth: int, loss: float, junctions: int) -> None:
+def consider(rows: Rows, bar: Bar, found: Findings, walk: Walk, depth: int, loss: float, tangle: int) -> None:
     """Judge the program in the scratch line. A sure improvement halts the walk, as does running out of room."""
     program, rounded = found.programs[-1], len(bar.extension) > 0
     spend(walk, depth, 100 + len(program) * len(bar.extension))
@@ -77,7 +77,7 @@ def consider(rows: Rows, bar: Bar, found: Findings, walk: Walk, depth: int, loss
         for word in range(rows.words):
             ties &= found.values[-1, word] == bar.extension[word]
     if ties and not bar.every_tie:
-        if not _comes_first(bar, found, junctions):
+        if not _comes_first(bar, found, tangle):
             return
         line, found.counts[0] = 0, 1
     elif found.counts[1] < len(found.programs) - 2:

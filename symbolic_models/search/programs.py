@@ -31,14 +31,19 @@ def run(program: Program, leaf: Callable[[int], T], connectives: Mapping[int, Ca
     return stack[0]
 
 
-def junctions(program: Program) -> int:
-    """How many there are once they are flat. Of two formulas that tie, the one with fewer needs fewer brackets."""
-    tops, count = list[int](), 0
+def tangle(program: Program) -> int:
+    """Lower for the easier to read: fewer junctions once they are flat, and then more leaves side by side."""
+    tops: list[tuple[int, int]] = []  # each operand's connective, and the leaves directly under that
+    junctions = widest = 0
     for code in program:
+        leaves = 1
         if code < 0:
-            count += 1 - (tops.pop() == code) - (tops.pop() == code)
-        tops.append(code)
-    return count
+            operands = tops.pop(), tops.pop()
+            junctions += 1 - sum(top == code for top, _ in operands)
+            leaves = sum(count for top, count in operands if top == code or top >= 0)
+            widest = max(widest, leaves)
+        tops.append((code, leaves))
+    return junctions * len(program) - widest
 
 
 def negated(program: Program) -> Program:

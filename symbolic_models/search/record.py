@@ -11,7 +11,7 @@ import numpy as np
 from symbolic_models.base.bits import Words
 from symbolic_models.search.layout import Layout
 from symbolic_models.search.problem import Scored
-from symbolic_models.search.programs import XOR, Program, junctions, run, size_of
+from symbolic_models.search.programs import XOR, Program, run, size_of, tangle
 from symbolic_models.search.spelling import to_formula
 
 
@@ -21,7 +21,7 @@ class Entry:
     tp: int
     fp: int
     score: Fraction
-    order: tuple[int, ...]  # among ties: negations, conditions in ascending order, junctions, uses of `xor`
+    order: tuple[int, ...]  # among ties: negations, conditions in ascending order, `tangle`, uses of `xor`
 
     @property
     def size(self) -> int:
@@ -50,7 +50,7 @@ def entry_of(layout: Layout, program: Program) -> Entry:
         tp,
         fp,
         score,
-        (int(ranks[:, 0].sum()), *sorted(ranks[:, 1].tolist()), junctions(program), program.count(XOR)),
+        (int(ranks[:, 0].sum()), *sorted(ranks[:, 1].tolist()), tangle(program), program.count(XOR)),
     )
 
 

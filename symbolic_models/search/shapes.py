@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from symbolic_models.search.programs import AND, OR, XOR, junctions
+from symbolic_models.search.programs import AND, OR, XOR, tangle
 from symbolic_models.search.regions import Integers
 
 
@@ -52,7 +52,7 @@ class Shapes(NamedTuple):
     feeds: Integers  # an earlier region by its number, that region's leaf, and 1 for the rows where the leaf is false
     roles: Integers  # a `Role`, and the next node or, after the last leaf, the template
     templates: Integers  # programs whose leaves are numbered in order
-    junctions: Integers  # of each template
+    tangles: Integers  # of each template
     size: int
     xor: bool
     most_regions: int  # on one path
@@ -171,6 +171,6 @@ def shapes_of(size: int, xor: bool) -> Shapes:
         fields += len(roles), len(roles) + len(options)
         roles += [(*role, following) for (role, _), following in options.items()]
     templates = [tuple(_template(shape)) for shape in shapes]
-    tables = nodes, regions, feeds or [(0, 0, 0)], roles, templates, [junctions(each) for each in templates]
+    tables = nodes, regions, feeds or [(0, 0, 0)], roles, templates, [tangle(each) for each in templates]
     most_regions = max(first + end - start for start, end, first, _, _ in nodes)
     return Shapes(*(np.array(table, np.int64) for table in tables), size, xor, most_regions, max(map(len, choices)))  # type: ignore[call-arg, arg-type]

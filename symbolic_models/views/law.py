@@ -84,7 +84,7 @@ def _cautions(finding: Finding) -> Iterator[str]:
     if held_out is not None and not held_out.beats_the_mean and not (isinstance(law, Equation) and not law.terms):
         yield "On held-out rows that is no better than the mean, so do not rely on it."
     if not finding.complete:
-        yield "The time limit cut the work short; raise --time-limit."
+        yield "The time limit or Ctrl-C cut the work short; --time-limit allows more."
 
 
 def _omissions(sample: Sample) -> Iterator[str]:

@@ -59,7 +59,7 @@ def test_a_proof_over_the_core_holds_whatever_the_other_conditions_add(monkeypat
             assert max(step.score for step in found.steps if step.size <= leaves) >= score
 
 
-def test_of_equal_formulas_the_one_with_fewer_brackets_wins(route):
+def test_of_equal_formulas_the_one_that_reads_best_wins(route):
     table = np.array([[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0], [0, 0, 1, 1], [0, 0, 0, 1], [0, 0, 0, 0]], bool)
     case = Case(table, ~table[:, :3].any(axis=1) | table[:, 3])
     best = best_formulas(case.matrix, case.target, Effort(4, work=None)).steps[-1]
