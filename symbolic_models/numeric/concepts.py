@@ -20,9 +20,8 @@ from symbolic_models.knowledge.ground import listed_universe
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
 from symbolic_models.language.declarations import NearestFeature
 from symbolic_models.readers.source import read_table
-from symbolic_models.reasoning.explain.judging import NEAR_ENOUGH
 from symbolic_models.reasoning.explain.searching import Study, nearest
-from symbolic_models.search.problem import Effort
+from symbolic_models.search.problem import NEAR_ENOUGH, Effort
 from symbolic_models.universe.neighbours import Floats, Indices
 from symbolic_models.universe.protocol import Dataset
 

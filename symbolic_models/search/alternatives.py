@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from fractions import Fraction
 from functools import partial
 from itertools import islice, product
 
@@ -14,7 +13,7 @@ from symbolic_models.formula.nodes import Slot
 from symbolic_models.search.bars import bar_to_beat
 from symbolic_models.search.climber import Climber
 from symbolic_models.search.layout import Layout, Signed, lay_out
-from symbolic_models.search.problem import Effort, Matrix, Scored, Target
+from symbolic_models.search.problem import NEAR_ENOUGH, Effort, Matrix, Scored, Target
 from symbolic_models.search.programs import Program, size_of
 from symbolic_models.search.proof import Question
 from symbolic_models.search.pursuit import Pursuit, deepest_proof
@@ -23,7 +22,6 @@ from symbolic_models.search.spelling import to_programs
 from symbolic_models.search.walks import STRETCH
 
 _MOST_TIES = 5_000  # that are looked at
-_WORTH_A_LEAF = Fraction(1, 100)
 
 
 def tied_formulas(matrix: Matrix, target: Target, best: Scored, effort: Effort, limit: int) -> list[Scored]:
@@ -90,7 +88,7 @@ def diverse_formulas(
         entries = [entry for entry in entries if _is_new(layout, entry, avoided) and _is_enriched(layout, entry)]
         if not entries:
             break
-        good_enough = max(entry.score for entry in entries) - _WORTH_A_LEAF
+        good_enough = max(entry.score for entry in entries) - NEAR_ENOUGH
         chosen = min((e for e in entries if e.score >= good_enough), key=lambda e: (e.size, -e.score, e.order))
         found.append(scored(layout, chosen))
         avoided.append(extension(layout, chosen.program))

@@ -38,7 +38,7 @@ def shortest_exact(matrix: Matrix, target: Target, effort: Effort, seeds: Sequen
     if not layout.positives or not layout.negatives:
         constant = entry_of(layout, ())
         return Frontier((scored(layout, constant),), 0, constant.score, "finished")
-    programs = [*to_programs(layout, seeds), _covering(layout, 1)]
+    programs = [*to_programs(layout, seeds), _covering(layout, 1)[0]]
     shortest = min(size_of(program) for program in programs if entry_of(layout, program).score == 1)
     pursuit = Pursuit(layout, effort, min(shortest, _LONGEST_CLIMB), programs)
     if not effort.prove:
@@ -81,8 +81,8 @@ def _clash(matrix: Matrix, target: Target, layout: Layout) -> Clash | None:
     return Clash(inside, int(np.argmax((group == group[inside]) & unpack(target.outside, matrix.rows) & counts)))
 
 
-def _covering(layout: Layout, width: int, work: list[float] | None = None) -> Program:
-    """The shorter of a cover of the target and a cover of the rest, factored."""
+def _covering(layout: Layout, width: int) -> tuple[Program, float]:
+    """The shorter of a cover of the target and a cover of the rest, factored; and the work that they took."""
     inside, outside = Cover(layout, outside=False), Cover(layout, outside=True)
     terms = inside.terms(width)
     assert terms
@@ -90,15 +90,15 @@ def _covering(layout: Layout, width: int, work: list[float] | None = None) -> Pr
     with suppress(Undecided):
         if others := outside.terms(width, most_literals=2 * sum(map(len, terms))):
             programs.append(negated(factored(others)))
-    if work is not None:
-        work.append(inside.work + outside.work)
-    return min(programs, key=len)
+    return min(programs, key=len), inside.work + outside.work
 
 
 def _cover_more_widely(pursuit: Pursuit, allowed: float) -> None:
-    work: list[float] = []
+    spent = 0.0
     with suppress(Undecided):
         for width in 3, 12, 48:
-            pursuit.start_from(_covering(pursuit.layout, width, work))
-            if sum(work) + 4 * work[-1] > allowed:
+            program, work = _covering(pursuit.layout, width)
+            pursuit.start_from(program)
+            spent += work
+            if spent + 4 * work > allowed:
                 return

@@ -9,6 +9,7 @@ from symbolic_models.base.wording import counted, listed
 from symbolic_models.formula.nodes import Node
 from symbolic_models.formula.printing import to_text
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
+from symbolic_models.reasoning.explain.giveaways import ROWS_A_CELL
 from symbolic_models.reasoning.features import Needs
 from symbolic_models.reasoning.features_choice import name_of
 from symbolic_models.universe.protocol import Element
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
     import networkx as nx
 
 _MOST_NAMES = 12
-_ROWS_A_COMBINATION = 3  # with fewer, nearly any target is determined by chance
 
 
 def needs_blocks(kb: KnowledgeBase, needs: Needs) -> Iterator[Block]:
@@ -71,7 +71,7 @@ def _sets(needs: Needs, noun: str) -> Iterator[Block]:
         lines = ["The time ran out before it was known which features every set needs."]
     elif needs.necessary:
         lines = [f"No set suffices without {listed(_names(needs.necessary), 'or', _MOST_NAMES)}."]
-    if needs.combinations and _ROWS_A_COMBINATION * needs.combinations[0] > needs.goal.within.count:
+    if needs.combinations and ROWS_A_CELL * needs.combinations[0] > needs.goal.within.count:
         lines.append(f"Few {noun}s share a combination of values, so these features may suffice by chance.")
     if not needs.minimal:
         lines.append("--time-limit lets the search go on for longer.")

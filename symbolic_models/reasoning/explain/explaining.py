@@ -18,7 +18,6 @@ from symbolic_models.reasoning.explain import checking, combinations, judging, m
 from symbolic_models.reasoning.explain.arrays import Weights, weights_of
 from symbolic_models.reasoning.explain.explanation import Explanation
 from symbolic_models.reasoning.explain.goals import Goal
-from symbolic_models.reasoning.explain.refining import slots_of
 from symbolic_models.reasoning.explain.request import Request
 from symbolic_models.reasoning.explain.scoring import target_of, weigh
 from symbolic_models.reasoning.explain.searching import Found, Study
@@ -139,11 +138,7 @@ def _alternatives(found: Found, headline: Scored, request: Request) -> tuple[lis
     effort = replace(request.effort, max_size=request.max_size or max(1, headline.size))
     ties = tied_formulas(matrix, target, headline, effort, request.ties) if request.ties else []
     top = diverse_formulas(matrix, target, headline, effort, request.top, request.max_overlap) if request.top else []
-    # Formulas that use the same conditions and select the same rows, such as `a or b` and `a xor b`, are one.
-    distinct: dict[object, Scored] = {}
-    for each in ties:
-        distinct.setdefault((*slots_of([each.formula]), found.conditions.evaluate(each.formula).tobytes()), each)
-    return list(distinct.values()), top
+    return ties, top
 
 
 def _clashing_elements(found: Found) -> tuple[Element, Element] | None:

@@ -12,7 +12,7 @@ from symbolic_models.base.columns import Column, Kind
 _MOST_VALUES = 100  # of a column that is tried
 _MOST_PAIRED = 100  # columns
 _FIRST_LOOK = 2_000  # rows, which rule out nearly every pair
-_ROWS_A_CELL = 3  # with fewer, nearly any target is determined by chance
+ROWS_A_CELL = 3  # with fewer, nearly any target is determined by chance
 
 
 def determining_columns(columns: dict[str, Column], inside: Mask) -> tuple[str, ...]:
@@ -26,7 +26,7 @@ def determining_columns(columns: dict[str, Column], inside: Mask) -> tuple[str, 
         if not _splits([glimpses[name] for name in names], inside[look]):
             continue
         cells = _splits([_codes(columns[name], slice(None)) for name in names], inside)
-        if cells and cells * _ROWS_A_CELL <= len(inside):
+        if cells and cells * ROWS_A_CELL <= len(inside):
             return names
     return ()
 

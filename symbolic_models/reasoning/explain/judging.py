@@ -1,7 +1,6 @@
 """Putting an answer to the headline hooks, with the means to test it."""
 
 from dataclasses import replace
-from fractions import Fraction
 from functools import cache, partial
 from typing import cast
 
@@ -17,10 +16,8 @@ from symbolic_models.reasoning.explain.request import Request
 from symbolic_models.reasoning.explain.scoring import scored, target_of, weigh
 from symbolic_models.reasoning.explain.searching import Found, Study
 from symbolic_models.search.frontier import best_formulas
-from symbolic_models.search.problem import Effort, Scored
+from symbolic_models.search.problem import NEAR_ENOUGH, Effort, Scored
 from symbolic_models.universe.protocol import ListedUniverse
-
-NEAR_ENOUGH = Fraction(1, 100)  # a longer formula must gain more than this to be the headline
 
 
 def headline_of(study: Study, found: Found, request: Request, matched: Remarks) -> tuple[Scored, Remarks]:
