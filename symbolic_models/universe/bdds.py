@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -30,6 +31,8 @@ from symbolic_models.universe.showing import dataset_repr, universe_repr
 from symbolic_models.universe.symbolic import Evaluation
 from symbolic_models.universe.symbols import Algebra
 from symbolic_models.universe.vectors import Positions
+
+_COLLECTING = 3.0  # seconds to wait for the manager's own collection
 
 
 @dataclass(frozen=True)
@@ -143,12 +146,20 @@ class BddUniverse(Engine):
         except MemoryError as error:
             traceback.clear_frames(error.__traceback__)  # they hold the nodes that are to be freed
             self._memory.clear()
-            self.encoding.manager.gc()
+            self._free_nodes()
             raise Undecided(
                 f"the decision diagram outgrew its {self.encoding.capacity:,} nodes",
                 hint="narrow the universe, avoid multiplying or dividing two wide numbers, "
                 "or declare features that are compared next to each other",
             ) from None
+
+    def _free_nodes(self) -> None:
+        """A full manager collects on a thread of its own, and until that is over `gc` does nothing."""
+        manager, end = self.encoding.manager, time.monotonic() + _COLLECTING
+        while not manager.gc() and manager.approx_num_inner_nodes() > self.encoding.capacity // 2:
+            if time.monotonic() > end:
+                return
+            time.sleep(0.005)
 
     def function_of(self, dataset: Any) -> Bdd:
         if dataset.universe is not self:  # OxiDD would abort the process
