@@ -14,5 +14,4 @@ def load(source: Source, **options: Unpack[LoadOptions]) -> KnowledgeBase:
 
     Every function takes it as its source.
     """
-    kb = ask(source, Options(**options)).kb
-    return KnowledgeBase(kb.meaning, kb.name, kb.path, kb.condition)
+    return KnowledgeBase._of(ask(source, Options(**options)).kb)

@@ -50,10 +50,20 @@ def outline(kb: KnowledgeBase, node: Node, columns: Mapping[str, Column]) -> Out
     elif ground.family is not None:
         shape = SetFamily((), {name: np.arange(0) for name in ground.family.sets if name in used})
     else:
-        shape = GridUniverse(*kb.universe.grid) if kb.universe.grid else ground.dimensions or {}
+        shape = _space(kb)
     definitions = tuple(replace(each, span=None) for name, each in kb.definitions.items() if name in used)
     links = {name: table for name, table in ground.links.items() if name in used}
     return Outline(shape, ground.key, ground.engine, definitions, links, kb.condition)
+
+
+def whole_outline(kb: KnowledgeBase) -> Outline:
+    """All of a knowledge base whose universe is not listed, and so has no data."""
+    ground = kb.ground
+    return Outline(_space(kb), None, ground.engine, kb.declarations, ground.links, kb.condition)
+
+
+def _space(kb: KnowledgeBase) -> Dimensions | GridUniverse:
+    return GridUniverse(*kb.universe.grid) if kb.universe.grid else kb.ground.dimensions or {}
 
 
 def _without_cells(column: Column) -> Column:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from symbolic_models.api.sources import Loaded
 from symbolic_models.base.errors import InputError
 from symbolic_models.base.files import PathLike
 from symbolic_models.base.progress import note
@@ -21,9 +22,9 @@ def save_findings(kb: KnowledgeBase, found: Sequence[Declaration], noun: str, ou
     save_with(kb.with_declarations(found), len(found), noun, output)
 
 
-def save_with(kb: KnowledgeBase, findings: int, noun: str, output: PathLike) -> None:
+def save_with(kb: KnowledgeBase | Loaded, findings: int, noun: str, output: PathLike) -> None:
     """For a knowledge base that has its findings already."""
     from symbolic_models.knowledge.saving import save
 
-    save(kb, output)
+    save(kb._kb if isinstance(kb, Loaded) else kb, output)
     note(f"wrote {counted(findings, noun)} to {output}")

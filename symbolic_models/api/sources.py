@@ -26,6 +26,12 @@ from symbolic_models.universe.protocol import Dataset
 _RULES_TEXT = re.compile(r"\n|^\s*universe\s+\w+(\s+in\s|\()")
 
 
+class Loaded:
+    """A source that has been read: the public knowledge base, which holds the engine's own."""
+
+    _kb: KnowledgeBase
+
+
 def reading(options: Mapping[str, Any]) -> ReadOptions:
     return ReadOptions(**{field.name: options.get(field.name) for field in fields(ReadOptions)})
 
@@ -33,7 +39,7 @@ def reading(options: Mapping[str, Any]) -> ReadOptions:
 def holds_rules(source: Source) -> bool:
     """Whether this is a knowledge base, a rule file or a rule file's text, and so more than data."""
     is_rule_file = isinstance(source, str | os.PathLike) and suffix_of(source) == ".rules"
-    return is_rule_file or isinstance(source, KnowledgeBase) or _is_rules_text(source)
+    return is_rule_file or isinstance(source, Loaded | KnowledgeBase) or _is_rules_text(source)
 
 
 def _is_rules_text(source: Source) -> bool:
@@ -43,9 +49,9 @@ def _is_rules_text(source: Source) -> bool:
 def open_source(source: Source, options: Mapping[str, Any], texts: Sequence[str] = ()) -> KnowledgeBase:
     """With no source, the names in `texts` are free Boolean variables."""
     engine = options.get("engine")
-    if isinstance(source, KnowledgeBase):
+    if isinstance(source, Loaded | KnowledgeBase):
         _refuse(options, "a knowledge base has been read already", "give it to load()")
-        return source
+        return source._kb if isinstance(source, Loaded) else source
     if source is None:
         if not texts:
             raise InputError("a source is needed: a table, a set family or a rule file")

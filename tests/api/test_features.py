@@ -124,7 +124,7 @@ def test_hundreds_of_columns_and_a_target_that_defeats_greed():
 def test_a_search_that_is_cut_claims_no_proof():
     random = np.random.default_rng(0)
     cells, inside = random.random((200, 100)) < 0.5, random.random(200) < 0.5
-    kb = sm.load(cells)
+    kb = sm.load(cells)._kb
     needs = needed_features(kb, goals_of(kb, inside), work=1e7)
     assert not needs.minimal and not needs.complete and needs.at_least < len(needs.sets[0])
     assert suffices(cells.tolist(), inside.tolist(), [int(each.name[1:]) for each in needs.sets[0]])

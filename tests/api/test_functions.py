@@ -86,6 +86,25 @@ def test_a_knowledge_base_grows_shows_and_saves(tmp_path):
     assert sm.select("odd and late", tmp_path / "grown.rules").members == [3]
 
 
+def test_a_knowledge_base_speaks_in_text():
+    kb = sm.load(NUMBERS + 'model over(k) for k in 9..10:\n "is over {k}"\n n > k\ntheorem t: even === twice')
+    assert kb.instances() == ["even", "twice", "over(9)", "over(10)"]
+    assert (kb.definition("over(9)"), kb.definition("n"), kb.definition("even").size) == ("n > 9", None, 1)
+    over = {"name": "over", "parameters": {"k": "9..10"}, "formula": "n > k", "gloss": "is over {k}"}
+    assert (dict(kb.models["over"]), kb.datasets["seen"].formula) == (over, "{3, 4}")
+    assert (repr(kb.features), kb.kind("n / 2"), kb.theorems[0].name) == ("{'n': 'integer'}", "real", "t")
+    assert kb.where("over(9)").values("2 * n").to_list() == [20, 22, 24]
+    assert (kb.formula("even") & "over(9)").to_latex() == sm.select("even and over(9)", kb).formula.to_latex()
+    assert not {"meaning", "ground", "universe", "parse", "inline", "declarations"} & set(dir(kb))
+    assert sm.load(pl.DataFrame({"a b": ["x", None]})).values("a b").to_list() == ["x", None]
+
+
+@pytest.mark.parametrize("engine", ["bitsets", "bdd"])
+def test_a_knowledge_base_pickles(engine):
+    kb = pickle.loads(pickle.dumps(sm.load(NUMBERS, engine=engine, where="n > 8")))
+    assert sm.select("twice", kb).members == [10, 12]
+
+
 def test_users_text_is_never_markup_or_a_control_code():
     frame = pl.DataFrame({"<b>": ["<script>x</script>", "\x1b[2J\u202e"], "n": [2, 3]})
     for shown in (sm.select("n > 0", frame), sm.prove("n > 2", frame), sm.load(frame)):

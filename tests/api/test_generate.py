@@ -31,7 +31,7 @@ def shortest_sizes(sets, most, xor):
 
 
 def extension(kb, formula):
-    return frozenset(kb.extension(kb.parse(str(formula))).members())
+    return frozenset(kb.extension(formula).members())
 
 
 @pytest.mark.parametrize("engine", ENGINES)

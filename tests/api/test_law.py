@@ -59,7 +59,7 @@ def test_every_form_of_a_law_gives_the_same_numbers(options):
     at_first = {sympy.Symbol(name): value for name, value in first.items()}
     assert float(sympy.sympify(found.equation).subs(at_first)) == pytest.approx(predicted[0])
     kb = found.to_knowledge("fit")
-    assert kb.values(kb.parse("fit")).values == pytest.approx(predicted)
+    assert kb.values("fit").to_numpy() == pytest.approx(predicted)
     database = sqlite3.connect(":memory:")
     database.execute("create table t (a integer, b real, kind text, y real)")
     database.executemany("insert into t values (?, ?, ?, ?)", frame.rows())

@@ -151,7 +151,7 @@ def test_a_table_has_the_basis_relative_to_its_background(seed):
         "x": random.choice([0.5, 1.5, 2.5], 9),
         "flag": random.random(9) < 0.5,
     }
-    base = sm.load(pl.DataFrame(columns))
+    base = sm.load(pl.DataFrame(columns))._kb
     context = context_of(base, choose(base))
     count = len(context.attributes)
     masks = np.column_stack([base.universe.mask(base.extension(each)) for each in context.attributes])
