@@ -9,22 +9,6 @@ from symbolic_models.base.deadline import Deadline, under
 from symbolic_models.base.errors import Undecided
 
 
-class _Watched(Deadline):
-    """The same deadline, which remembers whether any work has seen that it was interrupted."""
-
-    def __init__(self, deadline: Deadline) -> None:
-        super().__init__(deadline.seconds)
-        self._deadline, self.heeded = deadline, False
-
-    @property
-    def remaining(self) -> float:
-        self.heeded |= self.interrupted
-        return 0.0 if self.interrupted else self._deadline.remaining
-
-    def extend(self, seconds: float) -> None:
-        self._deadline.extend(seconds)
-
-
 @contextmanager
 def interruptible(deadline: Deadline) -> Iterator[None]:
     """Work that has no best so far to give ends in `KeyboardInterrupt`, as any Python code does."""
@@ -33,7 +17,7 @@ def interruptible(deadline: Deadline) -> Iterator[None]:
         yield
         return
 
-    watched = _Watched(deadline)
+    watched = deadline.part()  # the caller's own deadline outlives this Ctrl-C
 
     def interrupt(*_: object) -> None:
         signal.signal(signal.SIGINT, signal.default_int_handler)

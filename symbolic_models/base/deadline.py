@@ -12,14 +12,26 @@ DEFAULT_TIME_LIMIT = 60.0
 
 
 class Deadline:
-    def __init__(self, seconds: float = math.inf) -> None:
-        self.seconds = seconds
-        self.interrupted = False
+    """One with a parent ends no later than that does, so Ctrl-C reaches it too."""
+
+    def __init__(self, seconds: float = math.inf, parent: "Deadline | None" = None) -> None:
+        self.seconds = seconds  # the limit that messages quote
+        self.heeded = False  # whether any work has seen that it was interrupted
+        self._parent = parent
+        self._interrupted = False
         self._end = time.monotonic() + seconds
 
     @property
+    def interrupted(self) -> bool:
+        return self._interrupted or (self._parent is not None and self._parent.interrupted)
+
+    @property
     def remaining(self) -> float:
-        return 0.0 if self.interrupted else max(0.0, self._end - time.monotonic())
+        if self._interrupted:
+            self.heeded = True
+            return 0.0
+        own = max(0.0, self._end - time.monotonic())
+        return own if self._parent is None else min(own, self._parent.remaining)
 
     @property
     def expired(self) -> bool:
@@ -27,10 +39,18 @@ class Deadline:
 
     def extend(self, seconds: float) -> None:
         self._end += seconds
+        if self._parent is not None:
+            self._parent.extend(seconds)
 
     def interrupt(self) -> None:
         """End the time now, as Ctrl-C does."""
-        self.interrupted = True
+        self._interrupted = True
+
+    def part(self, seconds: float = math.inf) -> "Deadline":
+        """Some of this time. Messages still quote the limit that the user knows."""
+        part = Deadline(seconds, self)
+        part.seconds = self.seconds
+        return part
 
 
 _current: ContextVar[Deadline | None] = ContextVar("deadline", default=None)
@@ -67,5 +87,5 @@ def time_limit(seconds: float | None) -> Iterator[Deadline]:
     if outer is not None and (seconds is None or outer.remaining <= seconds):
         yield outer
     else:
-        with under(Deadline(seconds or DEFAULT_TIME_LIMIT)) as deadline:
+        with under(Deadline(seconds or DEFAULT_TIME_LIMIT, outer)) as deadline:
             yield deadline

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import operator
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -17,18 +16,11 @@ from symbolic_models.knowledge.ground import Ground
 from symbolic_models.language.check_vocabulary import Vocabulary, constant
 from symbolic_models.language.declarations import Definition, RelationDefinition, TableRelation
 from symbolic_models.language.scopes import free_names, fresh_name
+from symbolic_models.universe.vector_arithmetic import exactly
 
 UNIVERSE = Every("universe")
 _DOMAINS: dict[str, Node] = {"universe": UNIVERSE, "cells": Every("cells"), "bool": Listing((FALSE, TRUE))}
 _ITSELF = frozenset({"self"})  # a reserved word, so no variable's name
-_EXACT: dict[str, Callable[[int, int], int]] = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "//": operator.floordiv,
-    "%": operator.mod,
-    "**": pow,
-}
 
 
 class Core(NamedTuple):
@@ -230,16 +222,13 @@ class _Scope:
 
 
 def _built(node: Node, parts: Sequence[Core]) -> Core:
-    """`node` over these children, worked out at once where it is arithmetic on small whole numbers."""
+    """`node` over these children, worked out at once where it is arithmetic on whole numbers."""
     built = node.with_children([part.node for part in parts])
     if isinstance(built, nodes.Arithmetic | nodes.Negative):
-        whole = [child.value for child in built.children if isinstance(child, Literal) and type(child.value) is int]
+        operands = [child.value if isinstance(child, Literal) else child for child in built.children]
         sign = built.operator if isinstance(built, nodes.Arithmetic) else "-"
-        if len(whole) == len(parts) and sign in _EXACT:
-            left, right = [0, *whole][-2:]
-            is_safe = 0 <= right < 64 if sign == "**" else right != 0 or sign in "+-*"
-            if is_safe and abs(value := _EXACT[sign](left, right)) < 2**63:
-                return Core(Literal(value, span=node.span))
+        if (value := exactly(sign, [0, *operands][-2:])) is not None:
+            return Core(Literal(value, span=node.span))
     return Core(built, frozenset().union(*(part.reads for part in parts)))
 
 

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from oxidd.bcdd import BCDDFunction as Bdd
@@ -18,6 +18,7 @@ from symbolic_models.base import bits, limits
 from symbolic_models.base.bits import Mask, Words
 from symbolic_models.base.deadline import check_deadline
 from symbolic_models.base.errors import LimitError, Undecided
+from symbolic_models.base.threads import in_time
 from symbolic_models.formula.nodes import Node
 from symbolic_models.universe import faults
 from symbolic_models.universe.common import Engine
@@ -32,6 +33,9 @@ from symbolic_models.universe.symbolic import Evaluation
 from symbolic_models.universe.symbols import Algebra
 from symbolic_models.universe.vectors import Positions
 
+_T = TypeVar("_T")
+
+_BRIEF = 1 << 18  # steps through diagrams that are not worth a thread
 _COLLECTING = 3.0  # seconds to wait for the manager's own collection
 
 
@@ -41,8 +45,13 @@ class BddSet:
     function: Bdd  # false for every code that stands for no element
 
     def _with(self, other: BddSet, operation: Callable[[Bdd, Bdd], Bdd]) -> BddSet:
-        with self.universe.within_capacity():
-            return BddSet(self.universe, operation(self.function, self.universe.function_of(other)))
+        theirs = self.universe.function_of(other)
+        function = self.universe.attempt(lambda: operation(self.function, theirs), self._nodes * other._nodes)
+        return BddSet(self.universe, function)
+
+    @cached_property
+    def _nodes(self) -> int:
+        return self.function.node_count()
 
     def __repr__(self) -> str:
         return dataset_repr(self, self.universe)
@@ -70,7 +79,7 @@ class BddSet:
 
     @cached_property
     def count(self) -> int:
-        return self.universe.encoding.count(self.function)
+        return self.universe.attempt(lambda: self.universe.encoding.count(self.function), self._nodes)
 
     @property
     def is_empty(self) -> bool:
@@ -79,18 +88,16 @@ class BddSet:
     def members(self, limit: int | None = None) -> list[Element]:
         if (self.count if limit is None else min(self.count, limit)) > limits.LISTED_ELEMENTS:
             raise LimitError(f"{self.count:,} elements are too many to list", hint="set a limit")
-        with self.universe.within_capacity():
-            positions = islice(self.universe.encoding.positions(self.function), limit and min(limit, self.count))
-            return list(map(self.universe.space.element, positions))
+        positions = islice(self.universe.encoding.positions(self.function), limit and min(limit, self.count))
+        return self.universe.attempt(lambda: list(map(self.universe.space.element, positions)), self._nodes)
 
     def smallest(self) -> Element:
         if self.is_empty:
             raise ValueError("an empty dataset has no smallest member")
         if self.universe.grid is None:
             return self.members(1)[0]
-        with self.universe.within_capacity():
-            sparse = (self.function & few for few in _ever_more_points(self.universe.encoding))
-            return BddSet(self.universe, next(filter(Bdd.satisfiable, sparse))).members(1)[0]
+        sparse = (self.function & few for few in _ever_more_points(self.universe.encoding))
+        return BddSet(self.universe, self.universe.attempt(lambda: next(filter(Bdd.satisfiable, sparse)))).members(1)[0]
 
 
 def _ever_more_points(encoding: Encoding) -> Iterator[Bdd]:
@@ -137,6 +144,11 @@ class BddUniverse(Engine):
         self._algebra = Algebra(self.encoding.true, 1 << (63 if widest < 64 else 4 * widest))
         self._memory = Memory(16)
 
+    def attempt(self, work: Callable[[], _T], steps: int = _BRIEF) -> _T:
+        """Work on diagrams, of at most so many steps if that is known. It is undecided once time or nodes run out."""
+        guarded = self.within_capacity()(work)
+        return guarded() if steps < _BRIEF else in_time(guarded)
+
     @contextmanager
     def within_capacity(self) -> Iterator[None]:
         if self.encoding.manager.approx_num_inner_nodes() > self.encoding.capacity // 2:
@@ -168,8 +180,7 @@ class BddUniverse(Engine):
 
     def extension(self, formula: Node) -> BddSet:
         condition = lower_condition(self.space, formula)
-        with self.within_capacity():
-            return BddSet(self, self._satisfying(condition))
+        return BddSet(self, self.attempt(lambda: self._satisfying(condition)))
 
     def evaluation(self) -> Evaluation:
         """It shares what this universe has worked out already. Use it `within_capacity`."""
@@ -190,10 +201,9 @@ class BddUniverse(Engine):
             return BddSet(self, self.encoding.at_positions(positions))
 
     def rows(self, datasets: Sequence[Any], within: Any) -> BddRows:
+        places = {self.function_of(within): 0}  # equal datasets are walked once
+        lines = [places.setdefault((each & within).function, len(places)) for each in datasets]
         with self.within_capacity():
-            scope = self.function_of(within)
-            places = {scope: 0}  # equal datasets are walked once
-            lines = [places.setdefault(self.function_of(each) & scope, len(places)) for each in datasets]
             found = partition(self.encoding, list(places))
         kinds = np.flatnonzero(found.holds[0])
         kinds = kinds[np.argsort(found.first_codes()[kinds])]

@@ -2,27 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from symbolic_models.base import bits
 from symbolic_models.base.bits import Mask, Words
 from symbolic_models.base.columns import Column, Kind
-from symbolic_models.formula.nodes import Name, Node
+from symbolic_models.base.threads import each_of, in_time, threads_for
+from symbolic_models.formula.fold import walk
+from symbolic_models.formula.nodes import At, Name, Nearest, Node, Quantifier, Reachable, Related
 from symbolic_models.universe.common import Engine
 from symbolic_models.universe.frames import Evaluation
 from symbolic_models.universe.lowering import lower_condition, lower_term
 from symbolic_models.universe.memory import Memory
 from symbolic_models.universe.protocol import Element
-from symbolic_models.universe.shares import in_shares
 from symbolic_models.universe.showing import dataset_repr, universe_repr
 from symbolic_models.universe.vectors import Positions, Vector, from_column, spread, to_column
 
+_T = TypeVar("_T")
+
 _REMEMBERED_VALUES = 1 << 25
+_SLOW_TO_SORT = 1 << 20  # elements, from which one step of a join takes long enough to be noticed
+_LOOKS_ELSEWHERE = (Quantifier, Reachable, At, Related, Nearest)
 
 
 class Bitset:
@@ -127,14 +132,23 @@ class BitsetUniverse(Engine):
                 packed = np.packbits(spread(holds.values, rows.stop - rows.start), bitorder="little")
                 words.view(np.uint8)[rows.start // 8 :][: len(packed)] = packed
 
-        in_shares(fill, self.size, condition)
+        threads = threads_for(self.size)
+        if threads == 1 or _looks_elsewhere(condition):
+            self._attempt(lambda: fill(range(self.size)), condition)
+        else:
+            length = 64 * -(-len(words) // threads)
+            each_of(fill, (range(self.size)[at : at + length] for at in range(0, self.size, length)), self.size)
         return Bitset(self, words)
+
+    def _attempt(self, work: Callable[[], _T], node: Node) -> _T:
+        return in_time(work) if self.size >= _SLOW_TO_SORT and _looks_elsewhere(node) else work()
 
     def values(self, term: Node) -> Column:
         name = term.name if isinstance(term, Name) else ""
         if self.table is not None and isinstance(term, Name) and name in self.table.columns:
             return self.table.columns[name]
-        values = Evaluation(self.space, self._memory).everywhere(lower_term(self.space, term))
+        lowered = lower_term(self.space, term)
+        values = self._attempt(lambda: Evaluation(self.space, self._memory).everywhere(lowered), lowered)
         if self.size:
             self._refuse_faults(values, 0)
         return to_column(name, values, self.size)
@@ -184,3 +198,7 @@ class BitsetUniverse(Engine):
         for row, dataset in zip(matrix, datasets, strict=True):
             row[:] = within._words_of(dataset) if kept is None else bits.pack(self.mask(dataset).take(kept))
         return BitsetRows(matrix, within.count, within)
+
+
+def _looks_elsewhere(node: Node) -> bool:
+    return any(isinstance(part, _LOOKS_ELSEWHERE) for part in walk(node))

@@ -28,7 +28,7 @@ from symbolic_models.formula.nodes import (
 from symbolic_models.universe.lowered import OneOf
 from symbolic_models.universe.products import Grids
 from symbolic_models.universe.spaces import TRUTHS, Space, moment, read_as, shown
-from symbolic_models.universe.vector_arithmetic import EXACT, calculate
+from symbolic_models.universe.vector_arithmetic import EXACT, calculate, exactly
 from symbolic_models.universe.vectors import constant, kind_of
 
 Term = Any
@@ -39,7 +39,6 @@ NUMBERS = (Kind.INTEGER, Kind.REAL, Kind.BOOLEAN)
 _COMPARE = {"==": python.eq, "<": python.lt, "<=": python.le, ">": python.gt, ">=": python.ge}
 _NOUNS = {Kind.BOOLEAN: "true or false", Kind.TEXT: "text", Kind.DATE: "a date"}
 _SHORT_LISTING = 16
-_CONSTANT_BITS = 1_000  # beyond these, a constant is left to overflow
 
 
 class Terms:
@@ -146,7 +145,7 @@ class Terms:
 
     def arithmetic(self, operator: str, operands: Sequence[Term], source: Node) -> Term:
         """An operator, or a function of one or two operands."""
-        if (folded := _exactly(operator, operands)) is not None:
+        if (folded := exactly(operator, operands)) is not None:
             return folded
         operands = [self.value(operand) for operand in operands]
         if operator in ("min", "max") and Kind.DATE in map(self.kind, operands):
@@ -265,16 +264,3 @@ def _alike(one: Kind | None, other: Kind | None) -> bool:
 def _respelled(part: Term, kind: Kind) -> Term:
     respelled = None if isinstance(part, Node) else read_as(kind, part)
     return part if respelled is None else respelled
-
-
-def _exactly(operator: str, operands: Sequence[Term]) -> int | None:
-    """Arithmetic on constant integers, where it has an integer result."""
-    if operator not in EXACT or type(operands[0]) is not int or type(operands[-1]) is not int:
-        return None
-    left, right = operands[0], operands[-1]
-    if operator in ("//", "%") and right == 0:
-        return None
-    if operator == "**" and not 0 <= right * max(left.bit_length() - 1, 1) <= _CONSTANT_BITS:
-        return None
-    result: int = EXACT[operator](*operands)
-    return result if result.bit_length() <= _CONSTANT_BITS else None

@@ -27,7 +27,22 @@ _UFUNCS: dict[str, Any] = {
     **{"sqrt": np.sqrt, "exp": np.exp, "log": np.log},
 }
 
+_CONSTANT_BITS = 1_000  # beyond these, a constant is left to overflow
+
 Troubles = dict[Trouble, Array]
+
+
+def exactly(operator: str, operands: Sequence[Any]) -> int | None:
+    """Arithmetic on constant integers, where it has an integer result."""
+    if operator not in EXACT or type(operands[0]) is not int or type(operands[-1]) is not int:
+        return None
+    left, right = operands[0], operands[-1]
+    if operator in ("//", "%") and right == 0:
+        return None
+    if operator == "**" and not 0 <= right * max(left.bit_length() - 1, 1) <= _CONSTANT_BITS:
+        return None
+    result: int = EXACT[operator](*operands)
+    return result if result.bit_length() <= _CONSTANT_BITS else None
 
 
 def calculate(operator: str, operands: Sequence[Vector], span: Span | None) -> Vector:

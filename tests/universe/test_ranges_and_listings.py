@@ -2,9 +2,9 @@
 
 import pytest
 
+from symbolic_models.base import threads
 from symbolic_models.base.errors import InputError
 from symbolic_models.knowledge.loading import from_rules
-from symbolic_models.universe import shares
 from tests.universe.conftest import extension
 
 NUMBERS = "universe n in 1..100"
@@ -36,8 +36,8 @@ def test_a_long_listing(select, values):
 
 
 def test_shares_give_the_same_members_and_the_first_fault(monkeypatch):
-    monkeypatch.setattr(shares, "LONG", 100)
-    monkeypatch.setattr(shares.os, "cpu_count", lambda: 3)
+    monkeypatch.setattr(threads, "LONG", 100)
+    monkeypatch.setattr(threads, "cores", lambda: 3)
     kb = from_rules("universe n in 1..1001")
     assert extension(kb, "n % 7 == 0 or n < 3").members() == [1, 2, *range(7, 1002, 7)]
     with pytest.raises(InputError, match="n = 500"):
