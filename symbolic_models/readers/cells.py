@@ -1,5 +1,7 @@
 """A table whose header and rows are known and whose columns have no kind yet."""
 
+import re
+import string
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -13,9 +15,13 @@ from symbolic_models.base.wording import listed
 MARKERS = (
     *("NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "?", "<NA>", "NaT", "\\N"),
     *("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"),
+    *("#NV", "#WERT!", "#BEZUG!", "#ZAHL!", "#VALEUR!", "#NOM?", "#NOMBRE!", "#N/D", "#¡VALOR!", "#¡DIV/0!"),
 )
 # These mean the same only among numbers, dates or Booleans.
-WEAK_MARKERS = ("-", "--", "–", "—", ".", "..", "None", "na", "Na", "n.a.", "N.A.", "N/a", "NAN", "Null")
+WEAK_MARKERS = (
+    *("-", "--", "–", "—", ".", "..", "None", "na", "Na", "n.a.", "N.A.", "N/a", "NAN", "Null"),
+    *(f".{letter}" for letter in string.ascii_lowercase),  # Stata's
+)
 # And these, in any letter case, only among numbers or dates: beside "yes" and "no", "unknown" is a third answer.
 UNKNOWN_WORDS = (
     *("unknown", "unk", "missing", "not known", "not available", "not applicable", "not recorded", "no data"),
@@ -39,6 +45,11 @@ class Cells:
     def place(self, row: int) -> str:
         number = row + 1 if self.file_rows is None else int(self.file_rows[row])
         return f"{self.name}, row {number}" if self.name else f"row {number}"
+
+
+def name_words(name: str) -> list[str]:
+    """`app`, `version` for `AppVersion` and for `app_version`."""
+    return re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
 
 
 def quoted(cell: str) -> str:

@@ -5,10 +5,11 @@ import re
 import numpy as np
 import polars as pl
 
-from symbolic_models.readers.grid import NOTHING, SAMPLE_ROWS, Grid, Rows, figure_columns, is_figure, is_year
+from symbolic_models.base.errors import InputError
+from symbolic_models.readers.cells import UNKNOWN_WORDS
+from symbolic_models.readers.grid import NOTHING, SAMPLE_ROWS, Grid, Rows, figure_columns, is_figure, is_ruled, is_year
 from symbolic_models.readers.summaries import closing_summaries, subtotals
 
-_RULED = re.compile(r":?-{2,}:?|:-:?|-:|[-+=]{3,}")
 _REMARK = re.compile(r"[#*†©]|\(?\d+ rows?\b|(sources?|notes?|quelle|generated|exported|copyright)\b.*[ :]", re.I)
 
 
@@ -28,6 +29,8 @@ def data_rows(grid: Grid, header: int, body: Rows, counts: Rows, notes: list[str
     if header >= 0:
         body = without(_repeats(grid, header), "a repeat of the header")
         body = without(_ruled_lines(grid, body), "a ruled line")
+        if len(body) > 1 and grid.texts(body[1:2])[0][0].startswith('{"ImportId"'):
+            body = without(body[:2], "Qualtrics' description of the columns")
     sample = grid.texts(body[:SAMPLE_ROWS])
     if header >= 0 and len(sample) > 2 and _is_units(sample[0], sample[1:]):
         body = without(body[:1], "the units of the columns")
@@ -35,14 +38,28 @@ def data_rows(grid: Grid, header: int, body: Rows, counts: Rows, notes: list[str
     if len(lone):
         body = without(lone[[row[0].startswith("#") for row in grid.texts(lone)]], "a comment")
     body = without(_footnotes(grid, body, counts, figure_columns(sample[:-1])), "a footnote")
+    _refuse_second_table(grid, body)
     body = without(subtotals(grid, body), "a subtotal")
     return without(closing_summaries(grid, body, counts, notes), "a summary of the rows above it")
+
+
+def _refuse_second_table(grid: Grid, body: Rows) -> None:
+    """After a blank row, a row of names over the numbers, and then more rows."""
+    for at in (np.flatnonzero(np.diff(body[:-1]) > 1) + 1)[:3]:
+        row, above = grid.texts(body[at : at + 1])[0], grid.texts(body[:at][-SAMPLE_ROWS:])
+        figures = figure_columns(above) if len(above) > 1 else []
+        named = all(row[column] not in NOTHING and row[column].lower() not in UNKNOWN_WORDS for column in figures)
+        if figures and named and not any(letter.isdigit() for column in figures for letter in row[column][:2]):
+            raise InputError(
+                f"{grid.name}, row {body[at] + 1}: another table seems to start here",
+                hint=f"give --header-row {body[at] + 1} to read that one, or keep each table in a file of its own",
+            )
 
 
 def _ruled_lines(grid: Grid, body: Rows) -> Rows:
     """The line that Markdown and database shells draw under the header, and the one that closes their box."""
     ends = body[[0, -1]] if len(body) > 1 else body[:0]
-    ruled = [all(_RULED.fullmatch(cell) for cell in row if cell) for row in grid.texts(ends)]
+    ruled = [is_ruled(row) for row in grid.texts(ends)]
     return ends[ruled] if ruled and ruled[0] else body[:0]
 
 

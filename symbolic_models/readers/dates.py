@@ -8,10 +8,22 @@ from numpy.typing import NDArray
 
 from symbolic_models.base.bits import Mask
 from symbolic_models.base.columns import Column, Kind
+from symbolic_models.readers.cells import name_words
 from symbolic_models.readers.numbers import Parsed
 
-_MONTH_NAMES = "january february march april may june july august september october november december"
-_MONTHS = {name[:size]: str(at) for at, name in enumerate(_MONTH_NAMES.split(), 1) for size in (3, 4, 9)}
+_MONTH_NAMES = (
+    "january february march april may june july august september october november december",
+    "januar februar märz april mai juni juli august september oktober november dezember",
+    "janvier février mars avril mai juin juillet août septembre octobre novembre décembre",
+    "enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre",
+)
+_MONTHS = {
+    name[:size]: str(at)
+    for names in _MONTH_NAMES
+    for at, name in enumerate(names.split(), 1)
+    for size in (3, 4, 10)
+    if name[:size] != "jui"  # June or July
+} | {"mrz": "3"}
 _MONTH = "|".join(_MONTHS)
 _DAY = r"([0-9]{1,2})(?:st|nd|rd|th)?"
 _YEAR = r"([0-9]{4}|[0-9]{2})\b"
@@ -24,15 +36,38 @@ _AS_YEAR_FIRST = (
 _STAMP = (
     rf"^(?<first>[0-9]{{4}}|[0-9]{{1,2}})(?<gap>[-/.]) ?(?<middle>[0-9]{{1,2}}|{_MONTH})"
     r"[-/.] ?(?<last>[0-9]{4}|[0-9]{1,2})"
-    r"(?:(?:t|,? +)(?<hour>[0-9]{1,2}):(?<minute>[0-5][0-9])(?::(?<second>[0-5][0-9](?:[.,][0-9]+)?))? ?(?<half>[ap]m)?"
-    r" ?(?<zone>z|utc|gmt)?(?:(?<east>[-+])(?<zone_hour>[0-9]{2}):?(?<zone_minute>[0-9]{2})?)?)?$"
+    r"(?:(?:t|:|,? +)(?<hour>[0-9]{1,2}):(?<minute>[0-5][0-9])(?::(?<second>[0-5][0-9](?:[.,][0-9]+)?))?"
+    r" ?(?<half>[ap]m)? ?(?<zone>z|utc|gmt)?(?:(?<east>[-+])(?<zone_hour>[0-9]{1,2}):?(?<zone_minute>[0-9]{2})?)?)?$"
 )
 DATE_LIKE = rf"(?i)[0-9][-/.年] ?[0-9]{{1,2}}[-/.月] ?[0-9]|(?:{_MONTH}).*[0-9]{{2}}"
+# A spreadsheet's count of days, from 1927 to 2050. Today's dates in R and Stata are counts below 30,000.
+SERIAL = r"^(?:[1-4][0-9]|5[0-4])[0-9]{3}(?:[.,][0-9]+)?$"
+_RECENT_SERIAL = r"^[3-5][0-9]{4}\b"
+_DATE_WORDS = {"date", "datum", "fecha", "datetime", "timestamp", "dob", "birthdate", "birthday", "deadline"}
 
 
-def parse_dates(spellings: pl.Series) -> tuple[dict[str, Parsed], bool]:
+def is_date_name(name: str) -> bool:
+    """`date`, `Order Date`, `date_of_birth` or `created_at`, but not `sales_to_date`, `date_id` or `days`."""
+    words = name_words(name)
+    if not words or {"to", "per", "by", "id", "key", "count", "days", "julian"}.intersection(words):
+        return False
+    stamped = words[0].endswith("ed") and words[-1] in ("at", "on")
+    return stamped or words in (["day"], ["when"]) or bool(_DATE_WORDS & {words[0], words[-1]}) or "datum" in words[-1]
+
+
+def are_serials(spellings: pl.Series) -> bool:
+    """Whether some are a spreadsheet's numbers for recent dates, and none is another number."""
+    serial, written = spellings.str.contains(SERIAL), spellings.str.contains(DATE_LIKE)
+    return (serial | written).all() and (serial & spellings.str.contains(_RECENT_SERIAL)).any()
+
+
+def parse_dates(spellings: pl.Series, serials: bool) -> tuple[dict[str, Parsed], bool]:
     """Read each spelling with the day first, and with the month first. Also says whether any names a time zone."""
     text = spellings.str.to_lowercase()
+    if serials:
+        days = text.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
+        stamps = (((days - 25_569) * 86_400).round().cast(pl.Int64, strict=False) * 1000).cast(pl.Datetime("ms"))
+        text = stamps.cast(pl.String).zip_with(text.str.contains(SERIAL), text)
     for pattern, replacement in _AS_YEAR_FIRST:
         text = text.str.replace(pattern, replacement)
     parts = text.str.extract_groups(_STAMP).struct.unnest()

@@ -20,6 +20,7 @@ _SAMPLE_CHARACTERS, _SAMPLE_LINES = 1 << 16, 60
 _HINT_LINE = re.compile(r'"?sep=([\t -~])"?[,;\t ]*(?=\n)', re.IGNORECASE)
 _QUOTED_ROW = re.compile(r'"(?:[^"\n,;]|"")+[,;](?! )(?:[^"\n]|"")*+"$', re.MULTILINE)
 _CODE_FENCE = re.compile(r"\s*```\w*(\n.*\n)```\s*", re.DOTALL)
+_DEFUSED = r"^'('*(?:\s*[=+\-@]|\t))"  # an apostrophe that only keeps a spreadsheet from running the cell
 
 
 def read_delimited(text: str, name: str, suffix: str, options: ReadOptions) -> Cells:
@@ -33,9 +34,33 @@ def read_delimited(text: str, name: str, suffix: str, options: ReadOptions) -> C
         raise InputError(f"{name} is empty")
     if separator is None and _QUOTED_ROW.match(text):
         text = _without_row_quotes(text)
-    separator = separator or _separator(text, suffix)
-    frame, widths = _even_rows(text, separator) or _uneven_rows(text, separator, name)
-    return find_table(Grid(frame, name, widths, separator), options)
+    lines = text[:_SAMPLE_CHARACTERS].lstrip("\n").split("\n")
+    lines = lines[: min(_SAMPLE_LINES, len(lines) - 1) or 1]
+    quote = _quote(lines)
+    separator = separator or _separator(lines, quote, suffix)
+    if separator == " ":  # numpy writes the header as a comment
+        text = re.sub(r"\A((?:\s*#.*\n)*?)# (?=.*\n *[-.\d])", r"\1", text.replace("\t", " "))
+    frame, widths = _even_rows(text, separator, quote) or _uneven_rows(text, separator, quote, name)
+    if "'" in text and re.search(r"'\s*[-=+@\t]", text):
+        frame = frame.select(pl.all().str.replace(_DEFUSED, "${1}"))
+    labelled = separator in "\t " or all(line.startswith(quote) for line in lines)
+    return find_table(Grid(frame, name, widths, separator, may_label_rows=labelled), options)
+
+
+def _quote(lines: list[str]) -> str:
+    """The apostrophe, where each cell that opens with one closes with one, and that is more than a title's style."""
+    sample = "\n".join(lines)
+    start = r"(?:^|(?<=[,;\t|])) *"
+    if re.search(start + '"', sample, re.MULTILINE):
+        return '"'
+    found = re.findall(start + r"'(?:((?:[^'\\\n]|''|\\.)*+)' *(?=[,;\t|]|$)|(.?))", sample, re.MULTILINE)
+    if not found or any(unclosed for _, unclosed in found):
+        return '"'
+    needed = any(mark in cell for cell, _ in found for mark in _SEPARATORS)
+    # In `'90s,rockin'` the apostrophes are those of two words, and without them every row has as many separators.
+    if needed and len(found) < len(lines) - 1:
+        return "'" if len({sum(map(line.count, _SEPARATORS)) for line in lines if line}) > 1 else '"'
+    return "'" if 2 * len(found) >= len(lines) else '"'
 
 
 def _without_row_quotes(text: str) -> str:
@@ -47,16 +72,15 @@ def _without_row_quotes(text: str) -> str:
     return text if any('"' in line.replace('""', "") for line in inner) else "\n".join(inner).replace('""', '"')
 
 
-def _separator(text: str, suffix: str) -> str:
-    lines = text[:_SAMPLE_CHARACTERS].lstrip("\n").split("\n")
-    sample = "\n".join(lines[: min(_SAMPLE_LINES, len(lines) - 1) or 1])
-    unquoted = re.sub(r'"[^"]*"', "", sample)
+def _separator(lines: list[str], quote: str, suffix: str) -> str:
+    sample = "\n".join(lines)
+    unquoted = re.sub(f"{quote}[^{quote}]*{quote}", "x", sample)
     candidates = [mark for mark in _SEPARATORS if mark in unquoted]
     if suffix in (".tsv", ".tab") and candidates[:1] in ([], ["\t"]):
         return "\t"
     if not candidates:
-        words = {len(line.split()) for line in re.sub(r'"[^"]*"', "x", sample).split("\n")} - {0}
-        return " " if suffix != ".csv" and len(words) == 1 and words != {1} else ","
+        spaced = _lined_up(unquoted, lines[0].startswith(quote)) and (suffix != ".csv" or '" "' in sample)
+        return " " if spaced else ","
     if len(candidates) == 1:
         return candidates[0]
     # Where every row has as many tabs or semicolons, its commas are decimal marks or prose, however regular.
@@ -69,10 +93,19 @@ def _separator(text: str, suffix: str) -> str:
     return (dialect and dialect.delimiter) or max(candidates, key=lines[0].count)
 
 
-def _even_rows(text: str, separator: str) -> tuple[pl.DataFrame, NDArray[np.intp]] | None:
+def _lined_up(sample: str, quoted_names: bool) -> bool:
+    """Whether each line has as many words, and several. R and pandas write none over the labels of the rows."""
+    rows = [line.split() for line in sample.split("\n") if line.strip() and not line.startswith("#")]
+    widths = [len(row) for row in rows]
+    if rows and (quoted_names or (widths[0] > 1 and all(row[0].isdigit() for row in rows[1:]))):
+        widths[0] += widths[0] + 1 == widths[-1]
+    return len(set(widths)) == 1 and widths[0] > 1
+
+
+def _even_rows(text: str, separator: str, quote: str) -> tuple[pl.DataFrame, NDArray[np.intp]] | None:
     """Split with polars, which is many times faster but takes only rows of one length, strictly quoted."""
     has_quotes = '"' in text
-    if separator == " " or text.startswith("\n") or (has_quotes and f'{separator} "' in text):
+    if separator == " " or quote != '"' or text.startswith("\n") or (has_quotes and f'{separator} "' in text):
         return None
     if has_quotes and re.search(rf'\\"[^{re.escape(separator)}\n]', text):  # polars drops a quote after a backslash
         return None
@@ -89,17 +122,19 @@ def _even_rows(text: str, separator: str) -> tuple[pl.DataFrame, NDArray[np.intp
     return (frame, np.full(frame.height, frame.width)) if between == frame.height * (frame.width - 1) else None
 
 
-def _uneven_rows(text: str, separator: str, name: str) -> tuple[pl.DataFrame, NDArray[np.intp]]:
+def _uneven_rows(text: str, separator: str, quote: str, name: str) -> tuple[pl.DataFrame, NDArray[np.intp]]:
     csv.field_size_limit(max(csv.field_size_limit(), min(len(text), 2**31 - 1)))
     if separator != " ":
-        text = re.sub(f'" +(?={re.escape(separator)}|$)', '"', text, flags=re.MULTILINE)
+        text = re.sub(f"{quote} +(?={re.escape(separator)}|$)", quote, text, flags=re.MULTILINE)
     try:
-        rows = _split(text, separator, name, '"')
+        rows = _split(text, separator, name, quote)
     except InputError:
-        if '\\"' in text:  # as MySQL and Spark write a quote inside a cell
-            rows = _split(text.replace('\\"', '""'), separator, name, '"')
+        if "\\" + quote in text:  # as MySQL and Spark write a quote inside a cell
+            rows = _split(text.replace("\\" + quote, 2 * quote), separator, name, quote)
         elif separator == "\t":  # many programs write tabs with no quoting at all
             rows = _split(text, separator, name, None)
+        elif quote == "'":  # further down, it turns out to be an apostrophe
+            rows = _split(text, separator, name, '"')
         else:
             raise
     widths = np.fromiter(map(len, rows), np.intp, len(rows))

@@ -91,12 +91,24 @@ def read_json(text: str, name: str) -> SetFamily | Cells:
     """An object of lists is a family, and a list of objects is a table."""
     if not text.strip():
         raise InputError(f"{name} is empty")
+    if re.match(r"\s*\{.*\} *\n\s*\{", text):
+        return read_json_lines(text, name)
     content = _parsed(SourceText(text, name), 0, len(text))
-    if isinstance(content, _Pairs):
+    # A web service, or pandas' orient="table", wraps the rows in an object.
+    tables = list(filter(_are_rows, content.values() if isinstance(content, dict) else [content]))
+    lists = sum(isinstance(each, list) and bool(each) for each in content.values()) if isinstance(content, dict) else 1
+    if len(tables) == lists == 1:
+        return rows_cells(tables[0], name)
+    if isinstance(content, _Pairs) and not any(isinstance(value, dict) for value in content.values()):
         return family_of_mapping(content.pairs, name)
-    if isinstance(content, list) and content and all(isinstance(row, dict) for row in content):
-        return rows_cells(content, name)
-    raise InputError(f"{name} holds no sets", hint='write an object of lists, such as {"small": ["a", "b"]}')
+    raise InputError(
+        f"{name} holds no sets and no rows",
+        hint='write an object of lists, such as {"small": ["a", "b"]}, or a list of objects (pandas\' "records")',
+    )
+
+
+def _are_rows(content: Any) -> bool:
+    return isinstance(content, list) and bool(content) and all(isinstance(row, dict) for row in content)
 
 
 def read_json_lines(text: str, name: str) -> Cells:

@@ -2,6 +2,7 @@
 
 import datetime as dt
 import decimal
+import os
 import sys
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
@@ -14,15 +15,27 @@ from numpy.typing import NDArray
 
 from symbolic_models.base.columns import Column, Kind, Table
 from symbolic_models.base.errors import InputError
+from symbolic_models.base.files import PathLike
 from symbolic_models.readers.cells import Cells, by_position, coded, distinct_names
 
 _BLOCK_ROWS = 1024
 
 
-def read_parquet(file: Path | bytes, name: str) -> Cells:
+def parquet_parts(folder: PathLike) -> list[Path]:
+    """The files of a folder that Spark or pyarrow wrote, without its logs and checksums. Another folder has none."""
+    top = Path(os.path.expanduser(folder))  # noqa: PTH111 (Path's own raises on an unknown user)
+    if not os.path.isdir(top):  # noqa: PTH112 (Path's own raises on a name that is too long)
+        return []
+    if top.suffix.lower() not in (".parquet", ".pq") and not any((*top.glob("*=*"), *top.glob("_SUCCESS"))):
+        return []
+    parts = (file for file in top.rglob("*") if file.is_file() and file.suffix in (".parquet", ".pq", ""))
+    return sorted(file for file in parts if not any(part[0] in "._" for part in file.relative_to(top).parts))
+
+
+def read_parquet(file: Path | list[Path] | bytes, name: str) -> Cells:
     """Text is coded while it streams in, so its strings are never all in memory."""
     try:
-        scan = pl.scan_parquet(file, glob=False)
+        scan = pl.scan_parquet(file, glob=False, hive_partitioning=isinstance(file, list))
         names = scan.collect_schema().names()
         frame = coded(scan.rename({key: str(at) for at, key in enumerate(names)})).collect(engine="streaming")
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:

@@ -12,6 +12,7 @@ from symbolic_models.readers.cells import MARKERS, PADDING, WEAK_MARKERS
 Rows = NDArray[np.intp]
 SAMPLE_ROWS = 60
 NOTHING = frozenset(("", *MARKERS, *WEAK_MARKERS))
+_RULED = re.compile(r":?-{2,}:?|:-:?|-:|[-+=]{3,}")
 _FIGURE = re.compile(r"[-+−(]?[$€£¥]?\.?\d[\d.,:/' \u00a0\u202f-]*([eE][-+]?\d+)?\s?[%$€£¥)]?")
 
 
@@ -24,6 +25,7 @@ class Grid:
     widths: Rows  # how many cells each row of the file has, with the empty ones
     separator: str | None = None
     point_columns: frozenset[str] = field(default_factory=frozenset)
+    may_label_rows: bool = False  # as R does, with no cell in the header for the labels
 
     def texts(self, rows: Rows) -> list[list[str]]:
         return [[(cell or "").strip(PADDING) for cell in row] for row in self.frame[rows].iter_rows()]
@@ -31,6 +33,10 @@ class Grid:
 
 def is_figure(cell: str) -> bool:
     return _FIGURE.fullmatch(cell) is not None
+
+
+def is_ruled(row: list[str]) -> bool:
+    return all(_RULED.fullmatch(cell) for cell in row if cell)
 
 
 def is_year(cell: str) -> bool:

@@ -12,32 +12,29 @@ from symbolic_models.base.deadline import check_deadline
 from symbolic_models.base.errors import InputError
 from symbolic_models.readers.cells import Cells, by_position, coded, is_coded
 from symbolic_models.readers.dates import date_column
-from symbolic_models.readers.numbers import SURE_POINT, number_column
+from symbolic_models.readers.numbers import number_column
 from symbolic_models.readers.options import ReadOptions
-from symbolic_models.readers.spelled import Doubt, Reading, Spelled
-
-# A number that a float holds as written, and that is no code with leading zeros.
-_PLAIN = r"^-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]+)?(?:[eE][-+]?[0-9]{1,2})?$"
+from symbolic_models.readers.plain import as_floats, plain_numbers
+from symbolic_models.readers.reading import Doubt, Reading
+from symbolic_models.readers.spelled import Spelled
+from symbolic_models.readers.spellings import spellings_of
 
 
 def typed(cells: Cells, options: ReadOptions, like: Table | None = None) -> Table:
     reading = Reading(cells, options, list(cells.notes))
     earlier = {name: column for name, column in (like.columns if like else {}).items() if _has_kind(column)}
-    frame = _with_plain_numbers(reading, earlier) if cells.all_text else cells.frame
-    named = zip(cells.names, frame, strict=True)
-    frame = by_position(_simplified(name, series, earlier.get(name), reading) for name, series in named)
-    found: dict[str, Column | Doubt] = {}
-    for name, series in zip(cells.names, coded(frame.lazy()).collect(), strict=True):
-        check_deadline()
-        before = earlier.get(name)
-        if is_coded(series.dtype):
-            found[name] = Spelled(name, series, reading, before).column()
-        elif series.dtype.is_nested() or series.dtype in (pl.Binary, pl.Object):
-            reading.notes.append(f"column `{name}` was left out: it holds lists, records or raw bytes")
-        else:
-            found[name] = _stored(name, series, options, before.kind if before else None)
+    named = dict(zip(cells.names, cells.frame, strict=True))
+    sure, doubtful = plain_numbers(reading, earlier) if cells.all_text else ({}, set())
+    named |= as_floats(named, sure)
+    found = _found({name: series for name, series in named.items() if name not in doubtful}, earlier, reading)
+    # The other columns have now shown whether "1.234" is a decimal, and then it needs no closer look.
+    usual = None if cells.separator == ";" else "."
+    settled = {name: "." for name in doubtful if reading.likely("decimal", usual, earlier.get(name)) == {"."}}
+    named |= as_floats(named, settled)
+    found |= _found({name: series for name, series in named.items() if name in doubtful}, earlier, reading)
     columns = {}
-    for name, each in found.items():
+    for name in filter(found.__contains__, cells.names):
+        each = found[name]
         column = each.settle(reading, earlier.get(name)) if isinstance(each, Doubt) else each
         convention = reading.convention(column.kind)
         columns[name] = column if convention is None else replace(column, convention=convention)
@@ -48,34 +45,33 @@ def typed(cells: Cells, options: ReadOptions, like: Table | None = None) -> Tabl
     return Table(columns, cells.frame.height, cells.name, tuple(reading.notes))
 
 
+def _found(
+    named: Mapping[str, pl.Series], earlier: Mapping[str, Column], reading: Reading
+) -> dict[str, Column | Doubt]:
+    frame = by_position(_simplified(name, series, earlier.get(name), reading) for name, series in named.items())
+    columns = dict(zip(named, coded(frame.lazy()).collect(), strict=True))
+    texts = [(series, _trims(reading, earlier.get(name))) for name, series in columns.items() if is_coded(series.dtype)]
+    spellings = spellings_of(texts, reading)
+    found: dict[str, Column | Doubt] = {}
+    for name, series in columns.items():
+        check_deadline()
+        before = earlier.get(name)
+        if is_coded(series.dtype):
+            found[name] = Spelled(name, next(spellings), reading, before).column()
+        elif series.dtype.is_nested() or series.dtype in (pl.Binary, pl.Object):
+            reading.notes.append(f"column `{name}` was left out: it holds lists, records or raw bytes")
+        else:
+            found[name] = _stored(name, series, reading.options, before.kind if before else None)
+    return found
+
+
+def _trims(reading: Reading, like: Column | None) -> bool:
+    """The text of a frame is exact, and stays so unless it has to match what was read from a file."""
+    return reading.cells.all_text or (like is not None and all(label == label.strip() for label in like.labels))
+
+
 def _has_kind(column: Column) -> bool:
     return column.missing is None or not column.missing.all()
-
-
-def _with_plain_numbers(reading: Reading, earlier: Mapping[str, Column]) -> pl.DataFrame:
-    """Convert the columns of plain numbers all at once, which spares finding their distinct values."""
-    frame, options = reading.cells.frame, reading.options
-    texts = frame.select(pl.col(pl.String))
-    if texts.is_empty():
-        return frame
-    cell = pl.when(~pl.all().is_in(reading.markers)).then(pl.all())
-    checks = (
-        cell.str.contains(_PLAIN).all() & cell.is_not_null().any(),
-        pl.all().str.contains(".", literal=True).any(),
-        pl.all().str.contains(SURE_POINT).any(),
-    )
-    plain, pointed, sure = (texts.select(check).row(0) for check in checks)
-    numbers = []
-    for at, key in enumerate(texts.columns):
-        name = reading.cells.names[int(key)]
-        if not plain[at] or (name in earlier and earlier[name].kind in (Kind.TEXT, Kind.DATE)):
-            continue
-        if not pointed[at] or name in reading.cells.point_columns or options.decimal == ".":
-            numbers.append(key)
-        elif sure[at] and options.decimal is None:
-            numbers.append(key)
-            reading.shown["decimal"].add(".")
-    return frame.cast(dict.fromkeys(numbers, pl.Float64), strict=False)
 
 
 def _simplified(name: str, series: pl.Series, like: Column | None, reading: Reading) -> pl.Series:

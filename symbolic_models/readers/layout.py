@@ -20,12 +20,9 @@ def find_table(grid: Grid, options: ReadOptions) -> Cells:
     if not len(used):
         raise InputError(f"{grid.name} is empty")
     notes: list[str] = []
-    header = find_header(grid, used, options.header_row, notes)
+    header, names = find_header(grid, used, options.header_row, notes)
+    names = [" ".join(name.split()) for name in names]
     body = used[used > header]
-    if header < 0:
-        names = [""] * grid.frame.width
-    else:
-        names = [" ".join(name.split()) for name in grid.texts(np.array([header]))[0]]
     if filled[max(header, 0) :].any(axis=0).sum() > 1:
         body = data_rows(grid, header, body, counts, notes)
         if header >= 0 and len(body):
@@ -38,6 +35,9 @@ def find_table(grid: Grid, options: ReadOptions) -> Cells:
             notes.append(f"the table has one column, so {counted(len(every) - len(body), 'empty row')} read as missing")
         body = every
     kept = np.flatnonzero(filled[body].any(axis=0) | np.array([bool(name) for name in names]))
+    if header >= 0 and len(kept) > 1 and _numbers_rows(names[kept[0]], grid.frame.to_series(int(kept[0])), body):
+        notes.append("the first column was left out as the numbers that R or pandas gave the rows; name it to keep it")
+        kept = kept[1:]
     names, renamed = distinct_names(names[at] if header >= 0 else f"x{nth}" for nth, at in enumerate(kept))
     whole = len(body) and body[-1] - body[0] == len(body) - 1
     rows = grid.frame.slice(int(body[0]), len(body)) if whole else grid.frame[body]
@@ -47,6 +47,14 @@ def find_table(grid: Grid, options: ReadOptions) -> Cells:
     return Cells(frame, tuple(names), grid.name, (*notes, *renamed), True, grid.separator, body + 1, points)
 
 
+def _numbers_rows(name: str, column: pl.Series, body: Rows) -> bool:
+    """Different whole numbers under no name, which start as low as a count does, even if some rows were dropped."""
+    if name not in ("", "Unnamed: 0") or not len(body):
+        return False
+    numbers = column.gather(body).str.strip_chars(PADDING).cast(pl.UInt32, strict=False)
+    return not numbers.has_nulls() and numbers.is_unique().all() and bool((numbers <= len(body)).any())
+
+
 def _fitted(
     grid: Grid, header: int, names: list[str], body: Rows, filled: NDArray[np.bool_], notes: list[str]
 ) -> list[str]:
@@ -54,7 +62,7 @@ def _fitted(
     width = int(grid.widths[header])
     long = body[filled[body, width:].any(axis=1)]
     if len(long):
-        labels_rows = grid.separator in ("\t", " ") and (grid.widths[body] == width + 1).all()
+        labels_rows = grid.may_label_rows and (grid.widths[body] == width + 1).all()
         if labels_rows and grid.frame.to_series(0).gather(body).is_unique().all():
             return ["", *names[:-1]]  # R writes no name over the names of the rows
         other = ";" if grid.separator == "," else "tab"

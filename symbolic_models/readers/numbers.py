@@ -22,6 +22,7 @@ _AMOUNT = (
     r"(?<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?\.?(?:[eE][-+]?[0-9]{1,3})?|(?i:inf|infinity))"
     rf"(?<after> ?(?:%|{_CURRENCY})|{_UNIT}| [\p{{L}}°][\p{{L}}/²³]{{0,7}})?(?<close>[-)])?$"
 )
+_ACCOUNTANTS_ZERO = r"^(\p{Sc}) *-$|^- +(\p{Sc})$"
 _LOOKALIKES = dict(zip("０１２３４５６７８９．，－−–’\u2009", "0123456789.,---' ", strict=True)) | {"∞": "inf"}
 
 
@@ -51,7 +52,8 @@ class Amounts:
 
 def parse_numbers(spellings: pl.Series) -> Amounts:
     """Read each spelling with a decimal point, and with a decimal comma."""
-    parts = spellings.str.replace_many(_LOOKALIKES).str.extract_groups(_AMOUNT).struct.unnest().fill_null("")
+    spellings = spellings.str.replace_many(_LOOKALIKES).str.replace(_ACCOUNTANTS_ZERO, "${1}0${2}")
+    parts = spellings.str.extract_groups(_AMOUNT).struct.unnest().fill_null("")
     digits, close = pl.col("digits"), pl.col("close")
     signs = pl.concat_str("open", "sign", "inner", "close")
     sign = pl.when(signs.is_in(["", "+"])).then(pl.lit("")).when(signs.is_in(["-", "()"])).then(pl.lit("-"))

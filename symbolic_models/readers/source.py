@@ -2,23 +2,24 @@
 
 import functools
 import os
+import re
 import sys
 from collections.abc import Callable, Mapping
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import polars as pl
 
 from symbolic_models.base.bits import Mask
-from symbolic_models.base.columns import Kind, SetFamily, Table
+from symbolic_models.base.columns import Column, Kind, SetFamily, Table
 from symbolic_models.base.errors import InputError
 from symbolic_models.base.files import PathLike
 from symbolic_models.readers.cells import Cells, by_position, is_coded
+from symbolic_models.readers.dates import SERIAL, is_date_name
 from symbolic_models.readers.delimited import read_delimited
 from symbolic_models.readers.families import family_of_mapping, sparse_family
 from symbolic_models.readers.family_files import read_context, read_gmt, read_json, read_json_lines
-from symbolic_models.readers.frames import boolean_table, frame_cells, read_parquet
+from symbolic_models.readers.frames import boolean_table, frame_cells, parquet_parts, read_parquet
 from symbolic_models.readers.kinds import typed
 from symbolic_models.readers.numbers import SURE_POINT
 from symbolic_models.readers.options import NO_OPTIONS, ReadOptions
@@ -29,7 +30,18 @@ _TEXT_READERS: dict[str, Callable[[str, str], Cells | SetFamily]] = {
     ".cxt": read_context,
     ".json": read_json,
     ".jsonl": read_json_lines,
+    ".ndjson": read_json_lines,
 }
+_OTHER_FORMATS = {
+    **{".dta": "a Stata file", ".sav": "an SPSS file", ".sas7bdat": "a SAS file", ".arff": "a Weka file"},
+    **dict.fromkeys((".rds", ".rda", ".rdata"), "an R file"),
+    **dict.fromkeys((".feather", ".arrow"), "an Arrow file"),
+    **dict.fromkeys((".db", ".sqlite", ".duckdb"), "a database"),
+    **dict.fromkeys((".pkl", ".pickle", ".npy", ".npz"), "a file of Python objects"),
+}
+_JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:')
+_MARKUP_START = re.compile(r"\s*<(\?xml|!doctype|html|table|meta)\b", re.IGNORECASE)
+_NO_DATE = np.datetime64("NaT")
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
@@ -72,25 +84,29 @@ def original_rows(source: Any, options: ReadOptions, mask: Mask) -> pl.DataFrame
         )
     frame = cells.frame
     if cells.all_text:
-        # "1.234" is that float only in a table where it was not read as a thousand and more.
         read = functools.cache(lambda: typed(cells, options).columns)
-        frame = by_position(
-            series if _may_be_thousands(series) and read()[name].kind is not Kind.REAL else _without_loss(series)
-            for name, series in zip(cells.names, frame, strict=True)
-        )
+        frame = by_position(_for_writing(name, series, read) for name, series in zip(cells.names, frame, strict=True))
     rows = (series.cast(pl.String) if is_coded(series.dtype) else series for series in frame.filter(pl.Series(mask)))
     return pl.DataFrame([series.alias(name) for name, series in zip(cells.names, rows, strict=True)])
 
 
-def _may_be_thousands(series: pl.Series) -> bool:
+def _for_writing(name: str, series: pl.Series, read: Callable[[], Mapping[str, Column]]) -> pl.Series:
+    """In a type that gives the same values wherever it is written. The table is typed only where that matters."""
     if series.dtype != pl.String:
-        return False
+        return series
+    if is_date_name(name) and series.str.contains(SERIAL).any() and (dates := read()[name]).kind is Kind.DATE:
+        return pl.Series(dates.values if dates.missing is None else np.where(dates.missing, _NO_DATE, dates.values))
+    # "1.234" is that float only in a table where it was not read as a thousand and more.
+    return series if _may_be_thousands(series) and read()[name].kind is not Kind.REAL else _without_loss(series)
+
+
+def _may_be_thousands(series: pl.Series) -> bool:
     return bool(series.str.contains(r"^-?[0-9]+\.[0-9]+$").any() and not series.str.contains(SURE_POINT).any())
 
 
 def _without_loss(series: pl.Series) -> pl.Series:
     """Text as numbers or dates, if these are written out again with the very same characters."""
-    if series.dtype != pl.String or series.null_count() == len(series):
+    if series.null_count() == len(series):
         return series
     attempts = (
         lambda texts: texts.cast(pl.Int64, strict=False),
@@ -119,8 +135,10 @@ def _open(source: Any, options: ReadOptions) -> Cells | SetFamily:
 
 def _open_file(path: PathLike, options: ReadOptions) -> Cells | SetFamily:
     name, suffix = display_name(path), suffix_of(path)
-    if name.lower().endswith((".parquet", ".pq")):
-        return read_parquet(Path(path) if Path(path).is_dir() else existing(path), name)
+    if suffix in _OTHER_FORMATS:
+        raise _other_format(name, _OTHER_FORMATS[suffix])
+    if name.lower().rstrip("/").endswith((".parquet", ".pq")) or parquet_parts(path):
+        return read_parquet(parquet_parts(path) or existing(path), name)
     data = read_bytes(path)
     if data.startswith(b"PAR1") and data.endswith(b"PAR1"):
         return read_parquet(data, name)
@@ -132,4 +150,14 @@ def _open_file(path: PathLike, options: ReadOptions) -> Cells | SetFamily:
     del data
     if suffix in _TEXT_READERS:
         return _TEXT_READERS[suffix](text, name)
+    if _JSON_START.match(text):
+        return read_json(text, name)
+    if _MARKUP_START.match(text):  # as many a web page's "Export to Excel" writes, under the name .xls
+        raise _other_format(name, "HTML or XML")
     return read_delimited(text, name, suffix, options)
+
+
+def _other_format(name: str, what: str) -> InputError:
+    return InputError(
+        f"{name} is {what}", hint="save its table as CSV, xlsx or Parquet, or in Python give a data frame"
+    )

@@ -1,9 +1,7 @@
 """The kind of a column of text, found from its distinct spellings."""
 
 import unicodedata
-from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -14,97 +12,30 @@ from symbolic_models.base.bits import Mask
 from symbolic_models.base.columns import Column, Kind
 from symbolic_models.base.errors import InputError
 from symbolic_models.base.wording import listed
-from symbolic_models.readers.cells import MARKERS, PADDING, UNKNOWN_WORDS, WEAK_MARKERS, Cells, quoted
-from symbolic_models.readers.dates import DATE_LIKE, date_column, parse_dates
+from symbolic_models.readers.cells import quoted
+from symbolic_models.readers.codes import are_named_codes, are_versions
+from symbolic_models.readers.dates import SERIAL, are_serials, date_column, is_date_name, parse_dates
 from symbolic_models.readers.numbers import Parsed, number_column, parse_numbers, some
-from symbolic_models.readers.options import ReadOptions
+from symbolic_models.readers.reading import Doubt, Reading
+from symbolic_models.readers.spellings import Spellings
 
 _PAIRS = (
     *(("false", "true"), ("no", "yes"), ("n", "y"), ("f", "t"), ("0", "1")),
     *(("falsch", "wahr"), ("faux", "vrai"), ("falso", "verdadero")),  # as Excel saves them
+    *(("nein", "ja"), ("non", "oui")),
 )
 _TRUTH = {word: truth for pair in _PAIRS for truth, word in enumerate(pair)}
-_NUMBER_LIKE = r"^(?:[^\p{L}]|[A-Z]{1,3}[ $]){0,4}(?:\d|∞|(?i:inf|infinity)$)"
 _FEW_VALUES = 25  # up to here, whole numbers beside words ("3", "4", "5 or more") may well be categories
 _CHOICES = {".": "point", ",": "comma"}
-_STRETCH = 1 << 16  # rows
-
-
-@dataclass
-class Reading:
-    """What the columns of one table share while they are typed."""
-
-    cells: Cells
-    options: ReadOptions
-    notes: list[str] = field(default_factory=list)
-    # For "decimal" and "dates", the conventions that some column could only have been written in.
-    shown: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
-
-    @property
-    def markers(self) -> list[str]:
-        return ["", *(MARKERS if self.options.missing is None else self.options.missing)]
-
-    def convention(self, kind: Kind) -> str | None:
-        """How the table writes its numbers or its dates, where that was given or shown."""
-        if kind not in (Kind.INTEGER, Kind.REAL, Kind.DATE):
-            return None
-        option = "dates" if kind is Kind.DATE else "decimal"
-        shown = self.shown[option]
-        return getattr(self.options, option) or (min(shown) if len(shown) == 1 else None)
-
-
-@dataclass(frozen=True, eq=False)
-class Doubt:
-    """A column with two readings, between which the rest of the table may decide."""
-
-    option: str
-    build: Callable[[str], Column]
-    usual: str | None
-    error: InputError
-
-    def settle(self, reading: Reading, like: Column | None) -> Column:
-        """By the other columns; or else by custom and by the earlier table, unless those two disagree."""
-        earlier = like.convention if like else None
-        if earlier == "." and reading.cells.separator == ";":
-            earlier = None  # the program that put in the semicolons may have changed the decimal mark too
-        shown = reading.shown[self.option] or {each for each in (self.usual, earlier) if each}
-        if len(shown) != 1:
-            raise self.error
-        return self.build(*shown)
-
-
-def _looked_up(table: NDArray[Any], places: pl.Series) -> NDArray[Any]:
-    """A stretch at a time, since numpy first widens all the places to 64 bits."""
-    found = np.empty(len(places), table.dtype)
-    for start in range(0, len(places), _STRETCH):
-        table.take(places.slice(start, _STRETCH).to_numpy(), out=found[start : start + _STRETCH], mode="clip")
-    return found
 
 
 class Spelled:
-    """One column, as its distinct spellings in order and each row's position among them."""
+    """One column, on its way to a kind."""
 
-    def __init__(self, name: str, series: pl.Series, reading: Reading, like: Column | None) -> None:
-        self.name, self.reading, self.like = name, reading, like.kind if like else None
-        found = series.dtype.categories.to_series().extend_constant("", 1)  # type: ignore[attr-defined]
-        self.bare = found.str.strip_chars(PADDING).str.replace_all("[\u00a0\u202f]", " ")
-        if reading.cells.all_text:  # an export writes ="007" so that a spreadsheet keeps the zeros
-            self.bare = self.bare.str.replace(r'^="([^"]*)"$', "${1}")
-        # The text of a frame is exact, and stays so unless it has to match what was read from a file.
-        trim = reading.cells.all_text or (like and all(label == label.strip() for label in like.labels))
-        tidy = (self.bare if trim else found).str.normalize("NFC")
-        if not series.has_nulls():
-            tidy = tidy.head(-1)
-        rank = tidy.rank("dense").to_numpy() - 1
-        self.raw, self.raw_codes = found.head(len(rank)), rank
-        one_of_each = np.zeros(int(rank.max()) + 1 if len(rank) else 0, np.intp)
-        one_of_each[rank] = np.arange(len(rank))
-        self.labels, self.bare = tidy.gather(one_of_each), self.bare.gather(one_of_each)
-        narrow = next(dtype for dtype in (np.int8, np.int16, np.int32) if len(one_of_each) <= np.iinfo(dtype).max)
-        self.codes = _looked_up(rank.astype(narrow), series.to_physical().fill_null(len(found) - 1))
-        self.marked = self.bare.is_in(reading.markers).to_numpy()
-        weak = reading.options.missing is None
-        self.absent = self.marked | self.bare.is_in(WEAK_MARKERS).to_numpy() if weak else self.marked
+    def __init__(self, name: str, spellings: Spellings, reading: Reading, like: Column | None) -> None:
+        self.name, self.spellings, self.reading, self.like = name, spellings, reading, like.kind if like else None
+        self.bare, self.codes = spellings.bare, spellings.codes
+        self.absent = spellings.marked | spellings.weak
 
     def column(self) -> Column | Doubt:
         if self.like is Kind.TEXT or (self.absent.all() and not self.like):
@@ -114,14 +45,15 @@ class Spelled:
         return self._text() if measured is None else measured
 
     def _measured(self) -> Column | Doubt | None:
-        unknown = self.bare.str.to_lowercase().is_in(UNKNOWN_WORDS).to_numpy() & ~self.absent
-        unknown &= self.reading.options.missing is None
+        unknown = self.spellings.unknown & ~self.absent
         self.absent = self.absent | unknown
         if self.absent.all() and not self.like:
             return None
-        found = None if self.like is Kind.DATE else self._numbers()
+        dated = self.like is Kind.DATE or (not self.like and self.reading.from_sheet and is_date_name(self.name))
+        serials = dated and are_serials(self.bare.filter(~self.absent))
+        found = None if self.like is Kind.DATE or serials else self._numbers()
         if found is None and self.like in (None, Kind.DATE):
-            found = self._dates()
+            found = self._dates(serials)
         if found is not None and unknown.any():
             self._say(f"has {listed(list(map(quoted, self.bare.filter(unknown))), most=3)}, read as missing")
         return found
@@ -133,7 +65,7 @@ class Spelled:
         self.reading.notes.append(f"column `{self.name}` {text}")
 
     def _text(self) -> Column:
-        labels = tuple(self.labels.to_list())
+        labels = tuple(self.spellings.labels.to_list())
         if len(labels) <= 1000 and not self.like:
             first: dict[str, str] = {}
             for label in labels:
@@ -141,7 +73,7 @@ class Spelled:
                 if twin != label and len(twin) > 2:
                     self._say(f"has both {quoted(twin)} and {quoted(label)}, which count as different values")
                     break
-        return Column(self.name, Kind.TEXT, self.codes, self._rows(self.marked), labels)
+        return Column(self.name, Kind.TEXT, self.codes, self._rows(self.spellings.marked), labels)
 
     def _boolean(self) -> Column | None:
         if (~self.absent).sum() > 20:
@@ -159,7 +91,7 @@ class Spelled:
         pair = next(pair for pair in _PAIRS if words[0].lower() in pair)
         styled = str.upper if words[0].isupper() else str.title if words[0].istitle() else str.lower
         labels = tuple(commonest.get(truth, styled(pair[truth])) for truth in (0, 1))
-        raw = zip(self.raw, self.raw_codes, strict=True)
+        raw = zip(self.spellings.raw, self.spellings.raw_codes, strict=True)
         spellings = sorted((word, bool(values[at])) for word, at in raw if not self.absent[at] and word not in labels)
         return Column(self.name, Kind.BOOLEAN, values[self.codes], self._rows(self.absent), labels, tuple(spellings))
 
@@ -171,7 +103,7 @@ class Spelled:
         return bool(2 * counts[spellings[~self.absent]].sum() >= counts.sum())
 
     def _numbers(self) -> Column | Doubt | None:
-        if not self.like and not self._mostly(self.bare.str.contains(_NUMBER_LIKE).to_numpy()):
+        if not self.like and not self._mostly(self.spellings.number_like):
             return None
         cells, options = self.reading.cells, self.reading.options
         amounts = parse_numbers(self.bare.set(pl.Series(self.absent), None))
@@ -186,7 +118,7 @@ class Spelled:
             return None
         if not self.like:
             some_reading = next(iter(fitting.values())).values
-            if amounts.are_codes:
+            if amounts.are_codes or self._dotted_codes():
                 return None
             if units and units[0].isalpha() and some_reading.dtype.kind == "i" and len(some_reading) <= 10:
                 return None  # "36 months" and "60 months" are categories
@@ -207,21 +139,34 @@ class Spelled:
         commas = self.bare.filter(differ).str.contains(",", literal=True).any()
         return self._choose("decimal", fitting, given, build, None if commas or cells.separator == ";" else ".")
 
-    def _dates(self) -> Column | Doubt | None:
-        if not self.like and not self._mostly(self.bare.str.contains(DATE_LIKE).to_numpy()):
+    def _dotted_codes(self) -> bool:
+        present = self.bare.filter(~self.absent)
+        if are_named_codes(self.name, present):
+            return True
+        versions = self.reading.options.decimal != "." and are_versions(present)
+        if versions:
+            self._say("is text, since it counts as versions do (1.9, 1.10); --decimal point reads it as numbers")
+        return versions
+
+    def _dates(self, serials: bool) -> Column | Doubt | None:
+        if not self.like and not serials and not self._mostly(self.spellings.date_like):
             return None
-        by_order, zoned = parse_dates(self.bare)
+        by_order, zoned = parse_dates(self.bare, serials)
         given = self.reading.options.dates
         fitting = self._fitting(by_order, given, "a date")
         if not fitting:
             return None
+        if serials:
+            self._say("has a spreadsheet's numbers for dates, such as 45322 for 2024-01-31, which were read as dates")
         if zoned:
             self._say("has times with an offset, which were converted to UTC")
 
         def build(order: str) -> Column:
             return date_column(self.name, fitting[order].values[self.codes], self._rows(self.absent))
 
-        dotted = self.bare.filter(~self.absent).str.contains(r"^[0-9]+\.").all()  # no country writes 12.31.2020
+        dotted = (
+            self.bare.filter(~self.absent).str.contains(rf"^[0-9]+\.|{SERIAL}").all()
+        )  # no country writes 12.31.2020
         return self._choose("dates", fitting, given, build, "day-first" if dotted else None)
 
     def _fitting(

@@ -1,9 +1,9 @@
 """Bytes from a file or from standard input, and text from those bytes."""
 
+import bz2
 import functools
 import gzip
-import json
-import math
+import lzma
 import os
 import re
 import sys
@@ -12,13 +12,16 @@ import zlib
 from pathlib import Path
 from typing import TextIO
 
-import charset_normalizer
+import chardet
 
 from symbolic_models.base.errors import InputError, did_you_mean
 from symbolic_models.base.files import PathLike
 from symbolic_models.base.progress import note
 
 STANDARD_INPUT = "-"
+_UNPACKERS = {b"\x1f\x8b": gzip.decompress, b"BZh9": bz2.decompress, b"\xfd7zXZ": lzma.decompress}
+# With more candidates, Western European text is taken for one of its neighbours.
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "cp1252", *(f"utf-{n}{end}" for n in (16, 32) for end in ("", "le", "be")))
 
 
 def display_name(path: PathLike) -> str:
@@ -27,7 +30,7 @@ def display_name(path: PathLike) -> str:
 
 def suffix_of(path: PathLike) -> str:
     """`.csv` for `A.CSV` and for `a.csv.gz`."""
-    return Path(os.fspath(path).lower().removesuffix(".gz")).suffix
+    return Path(re.sub(r"\.(gz|bz2|xz)$", "", os.fspath(path).lower())).suffix
 
 
 def existing(path: PathLike) -> Path:
@@ -47,8 +50,8 @@ def read_bytes(path: PathLike) -> bytes:
         else:
             file = existing(path)
             data = file.read_bytes() if file.is_file() else _drained(file)
-        return gzip.decompress(data) if data.startswith(b"\x1f\x8b") else data
-    except (OSError, EOFError, zlib.error) as error:
+        return next((unpack(data) for start, unpack in _UNPACKERS.items() if data.startswith(start)), data)
+    except (OSError, EOFError, ValueError, zlib.error, lzma.LZMAError) as error:
         raise InputError(f"cannot read {display_name(path)}: {getattr(error, 'strerror', None) or error}") from None
 
 
@@ -62,22 +65,17 @@ def _drained(pipe: Path | TextIO) -> bytes:
 
 def decode(data: bytes, name: str, encoding: str | None = None) -> str:
     """Text with composed accents, "\\n" at each line's end and no byte-order mark."""
-    # With more candidates, Western European text is taken for one of its neighbours.
-    candidates = [encoding] if encoding else [json.detect_encoding(data).removesuffix("-sig"), "cp1252"]
-    matches = charset_normalizer.from_bytes(
-        data, cp_isolation=candidates, threshold=math.inf, preemptive_behaviour=False
-    )
-    match = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
-    text = "" if match is None else str(match)
-    if match is None or text.count("\0") > len(text) // 20:
+    codec = encoding or chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]
+    try:
+        text = data.decode(codec or "utf-8")
+    except UnicodeError:
         raise InputError(
             f"{name} is not {encoding or 'UTF-8, UTF-16 or Windows-1252'} text",
             hint="save it as UTF-8, or name its encoding with --encoding",
-        )
-    if match.encoding == "cp1252" and not encoding and not text.isascii():
+        ) from None
+    if codec == "Windows-1252" and not text.isascii():
         note(f"{name} is not UTF-8 and was read as Windows-1252; if its letters look wrong, give --encoding")
-    if "\r" in text:
-        text = re.sub("\r+\n?" if "\r\r\n" in text else "\r(?!\n)", "\n", text).replace("\r", "")
+    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     # Old editors end a file with Ctrl-Z, and joined files have a byte-order mark in the middle.
     return unicodedata.normalize("NFC", text.replace("\ufeff", "").replace("\0", "").removesuffix("\x1a"))
 

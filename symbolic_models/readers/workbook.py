@@ -1,5 +1,7 @@
 """A sheet of an Excel or OpenDocument workbook, as a grid of text cells."""
 
+import datetime as dt
+
 import fastexcel
 import numpy as np
 import polars as pl
@@ -10,6 +12,8 @@ from symbolic_models.readers.cells import Cells
 from symbolic_models.readers.grid import Grid
 from symbolic_models.readers.layout import find_table
 from symbolic_models.readers.options import ReadOptions
+
+_LATER_DATE = r"^(?:19(?:0[1-9]|[1-9]\d)|2\d{3})-\d\d-"
 
 
 def read_workbook(data: bytes, name: str, options: ReadOptions) -> Cells:
@@ -65,6 +69,20 @@ def _grid(book: fastexcel.ExcelReader, sheet: str, name: str) -> Grid:
         spelled = number.cast(pl.String).str.strip_suffix(".0")
         if (stored & spelled.str.contains(".", literal=True)).any():
             points.add(text.name)
+        if text.str.contains("^1900-0").any() and not text.str.contains(_LATER_DATE).any():
+            text = _as_hours(text)
         plain = text.str.replace(r"^(\d{4}-\d\d-\d\d) 00:00:00$|^1899-12-3[01] (\d\d:\d\d:\d\d)$", "${1}${2}")
         columns.append(spelled.zip_with(stored, plain).alias(text.name))
     return Grid(pl.DataFrame(columns), name, np.full(texts.height, texts.width), point_columns=frozenset(points))
+
+
+def _as_hours(text: pl.Series) -> pl.Series:
+    """A duration of a day or more comes as a time in the calendar's first days. It becomes 36:00:00, as it is shown."""
+    stamps = text.str.to_datetime("%Y-%m-%d %H:%M:%S", strict=False)
+    if (stamps.dt.year() < 1899).any() or (stamps.drop_nulls() == dt.datetime(1900, 1, 1)).all():
+        return text  # old dates, or the one that stands for "unknown"
+    # The calendar has a 29 February 1900.
+    hours = (stamps - dt.datetime(1899, 12, 31)).dt.total_hours() + 24 * (stamps >= dt.datetime(1900, 3, 1)).cast(
+        pl.Int64
+    )
+    return (hours.cast(pl.String).str.zfill(2) + stamps.dt.strftime(":%M:%S")).fill_null(text).alias(text.name)

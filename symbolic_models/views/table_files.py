@@ -8,12 +8,13 @@ import polars as pl
 
 from symbolic_models.base.errors import InputError
 from symbolic_models.base.files import PathLike, replacing
+from symbolic_models.readers.codes import may_be_codes
 from symbolic_models.readers.numbers import SURE_POINT
 
 _SEPARATORS = {".csv": ",", ".tsv": "\t", ".tab": "\t", ".txt": "\t"}
 _SHEET_ROWS, _SHEET_COLUMNS, _CELL_CHARACTERS = 1_048_575, 16_384, 32_767
 _SHAPES: dict[Any, str] = {pl.Date: "yyyy-mm-dd", pl.Datetime: "yyyy-mm-dd hh:mm:ss", pl.Time: "hh:mm:ss"}
-_FORMULA_START = r"^\s*[=+\-@]|^[\t\r]"
+_FORMULA_START = r"^'*(?:\s*[=+\-@]|[\t\r])"  # the reader takes one apostrophe off again
 _SIGNED_NUMBER = r"^\s*[+-]([$€£¥]?[0-9.,' \u00a0\u202f]*([eE][+-]?[0-9]+)?\s?[%$€£¥]?|-*|(?i:inf|infinity))$"
 
 
@@ -83,19 +84,20 @@ def _write_workbook(names: list[str], frame: pl.DataFrame, path: Path) -> None:
             formats = {dtype: book.add_format({"num_format": shape}) for dtype, shape in _SHAPES.items()}
             for at, series in enumerate(frame):
                 sheet.set_column(at, at, max(len(names[at]) + 2, 20 if series.dtype == pl.Datetime else 11))
-                sheet.write_column(1, at, _sheet_cells(series), formats.get(series.dtype.base_type()))
+                sheet.write_column(1, at, _sheet_cells(names[at], series), formats.get(series.dtype.base_type()))
     except xlsxwriter.exceptions.FileCreateError as error:
         raise error.args[0] from None
 
 
-def _sheet_cells(series: pl.Series) -> list[Any]:
+def _sheet_cells(name: str, series: pl.Series) -> list[Any]:
     """Numbers and dates as such, unless a sheet would change some of them."""
     if series.dtype == pl.String:
         plain = series.str.contains(r"^-?(0|[1-9][0-9]*)(\.[0-9]+)?$")
         long_ids = series.str.contains(r"^-?[0-9]{16,}$").any()
         # "1.234" may be a thousand and more, unless another cell shows that the point is a decimal one.
         doubtful = series.str.contains(".", literal=True).any() and not series.str.contains(SURE_POINT).any()
-        if not long_ids and not doubtful and (plain | ~series.str.contains("[1-9]")).all():
+        codes = may_be_codes(name, series.filter(plain))
+        if not long_ids and not doubtful and not codes and (plain | ~series.str.contains("[1-9]")).all():
             return [float(cell) if number else cell for cell, number in zip(series, plain, strict=True)]
     elif series.dtype.is_float():
         return [str(cell) if cell in (math.inf, -math.inf) else cell for cell in series.fill_nan(None)]
