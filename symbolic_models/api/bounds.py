@@ -1,25 +1,23 @@
 """The options that bound a list: `limit` and `min_support`, in each way that they may be written."""
 
 import math
+import sys
 from typing import Literal
 
 from symbolic_models.api.shares import Share, amount_of
-from symbolic_models.api.verb import check_count
 from symbolic_models.base.errors import InputError
 
 Limit = int | Literal["auto", "all"] | None
 
 
-def limit_of(limit: Limit, default: int | None) -> int | None:
+def limit_of(limit: Limit, default: int | None, least: int = 0) -> int | None:
     """The number that a `limit` stands for, or None for all."""
-    if limit is None or isinstance(limit, str):
-        if limit in (None, "all", "auto"):
-            return default if limit == "auto" else None
-        if str(limit).isdecimal():
-            return int(str(limit))
-        raise InputError(f"--limit must be a whole number from 0 up, or all, not {limit!r}")
-    check_count("limit", limit)
-    return int(limit)
+    text = "all" if limit is None else str(limit)
+    if text in ("all", "auto"):
+        return default if text == "auto" else None
+    if not text.isdecimal() or int(text) < least:
+        raise InputError(f"--limit must be a whole number from {least} up, or all, not {limit!r}")
+    return min(int(text), sys.maxsize)
 
 
 def support_of(given: Share | None, total: int) -> int:
@@ -29,9 +27,9 @@ def support_of(given: Share | None, total: int) -> int:
         return int(text)
     if amount := amount_of(text):
         if amount.number == 1 and not amount.percent:
-            raise InputError(f"a min_support of {text} could be one element or all", hint="write 1 or 100%")
+            raise InputError(f"a --min-support of {text} could be one element or all", hint="write 1 or 100%")
         if amount.share <= 1:
             return math.ceil(amount.share * total)
         if amount.number.denominator == 1 and not amount.percent:
             return int(amount.number)
-    raise InputError(f"min_support must be a number of elements, or a share such as 0.05 or 5%, not {given!r}")
+    raise InputError(f"--min-support must be a number of elements, or a share such as 0.05 or 5%, not {given!r}")

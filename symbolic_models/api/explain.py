@@ -1,18 +1,19 @@
 """`explain`: the shortest formula for a dataset, or the nearest to it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from concurrent.futures import Executor
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any, Unpack
 
 from symbolic_models.api.explanation import Explained, ExplainedEach, result_of
-from symbolic_models.api.formula import Formula
+from symbolic_models.api.keywords import refuse_to_overwrite
 from symbolic_models.api.options import Options, Source
 from symbolic_models.api.question import ask
 from symbolic_models.api.rule_output import check_rule_file
 from symbolic_models.api.shares import Share, share_of
 from symbolic_models.api.sources import input_files, reading
-from symbolic_models.api.verb import check_count, refuse_to_overwrite, verb
+from symbolic_models.api.targets import prepared
+from symbolic_models.api.verb import check_count, verb
 from symbolic_models.base.deadline import Deadline, under
 from symbolic_models.base.errors import InputError, LimitError
 from symbolic_models.base.files import PathLike
@@ -26,10 +27,10 @@ from symbolic_models.reasoning.explain.goals import Goal, goals_of
 from symbolic_models.reasoning.explain.matching import second_table_goal
 from symbolic_models.reasoning.explain.request import CRISP, Request
 from symbolic_models.search.problem import LONGEST
-from symbolic_models.views.frames import is_pandas
 from symbolic_models.views.plots import check_plot_path
 
 _TIES = 20
+_OVERLAP = 0.5
 _SAVED_AS = "answer"
 
 
@@ -43,7 +44,7 @@ def explain(
     match: str = "jaccard",
     unseen: bool = True,
     top: int | None = None,
-    max_overlap: Share = 0.5,
+    max_overlap: Share | None = None,
     ties: bool | int = False,
     use: Names = None,
     ignore: Names = None,
@@ -75,7 +76,7 @@ def explain(
     match: "jaccard" for the nearest formula, "exact" for an exact one of any length, "density" to compare
         regions of feature space, or a plug-in's name. With "density" the target may be a second table.
     unseen: with False, an exact formula that covers no combination of conditions that no row shows.
-    top, max_overlap: list this many good formulas, whose Jaccard index with each other is at most that.
+    top, max_overlap: list this many good formulas, whose Jaccard index with each other is at most that (0.5).
     ties: list the formulas that tie with the answer: 20 at most, or the number given.
     use, ignore: the only columns and models to use, and those to leave out.
     weights: a column's name, or one number for each element.
@@ -93,7 +94,9 @@ def explain(
     `max_overlap`, `threshold` and `coverage` are shares: 0.8 or "80%".
     """
     _check_numbers(max_size, top, ties, threads)
-    overlap = float(share_of("max-overlap", max_overlap))
+    overlap = _OVERLAP if max_overlap is None else float(share_of("max-overlap", max_overlap))
+    if max_overlap is not None and top is None:
+        raise InputError("--max-overlap is for the formulas of --top", hint="add --top N")
     threshold = None if threshold is None else float(share_of("threshold", threshold))
     coverage = None if coverage is None else float(share_of("coverage", coverage))
     check_rule_file(output)
@@ -102,12 +105,12 @@ def explain(
     _check_modes(match, unseen, max_size, bool(top or ties))
     for_hook = {"bandwidth": bandwidth, "coverage": coverage, "unscaled": unscaled or None, "volume": volume or None}
     _check_plug_ins(match, seed, for_hook | {"label": label, "features": features})
-    given = for_hook | {"threshold": threshold, "seed": seed}
+    for_plug_ins = _Settings(settings, for_hook | {"threshold": threshold, "seed": seed})
     if plot is not None:
         check_plot_path(plot)
     question = ask(source, options, output=plot)
     second_table = None if match in CRISP else second_table_goal(question.kb, target, reading(options))
-    goals = second_table or goals_of(question.kb, prepared(target, source))
+    goals = second_table or goals_of(question.kb, prepared(target, question.kb, question.index))
     if plot is not None and not isinstance(goals, Goal):
         raise InputError("--plot draws one answer, and there are several targets", hint="explain one at a time")
     if save is not None:
@@ -124,14 +127,18 @@ def explain(
             ties=_TIES if ties is True else int(ties),
             use=use,
             ignore=ignore,
-            weights=prepared(weights, source),
+            weights=prepared(weights, question.kb, question.index),
             threads=threads,
             executor=workers,
             label=label,
             features=features,
-            settings={**(settings or {}), **{name: value for name, value in given.items() if value is not None}},
+            settings=for_plug_ins,
         )
         found = explain_goals(question.kb, [goals] if isinstance(goals, Goal) else goals, request)
+    for name in for_plug_ins.unread:
+        note(f"no plug-in read the setting `{name}`, so it had no effect")
+    if options.get("format") and (top or ties):
+        note("--format gives the answer's formula alone; the others are in `top` and `ties` of --json")
     if not isinstance(goals, Goal):
         return ExplainedEach(question, ((each.goal.title, result_of(question, each)) for each in found))
     if save is not None:
@@ -149,7 +156,7 @@ def _check_numbers(max_size: int | None, top: int | None, ties: bool | int, thre
     if not isinstance(ties, bool):
         check_count("ties", ties)
     if max_size is not None and max_size > LONGEST:
-        raise LimitError(f"max-size {max_size} is past the limit of {LONGEST}", hint="--match exact takes any length")
+        raise LimitError(f"--max-size {max_size} is past the limit of {LONGEST}", hint="--match exact takes any length")
 
 
 def _check_modes(match: str, unseen: bool, max_size: int | None, alternatives: bool) -> None:
@@ -168,19 +175,27 @@ def _check_plug_ins(match: str, seed: int | None, for_hook: Mapping[str, Any]) -
             raise InputError(f"--{name} does not apply to --match {match}", hint="add --match density")
 
 
-def prepared(value: Any, source: Source) -> Any:
-    """Formulas as text, and pandas data in the order of the source's rows, since pandas aligns by label."""
-    if isinstance(value, Formula):
-        return str(value)
-    if isinstance(value, Mapping):
-        return {title: prepared(each, source) for title, each in value.items()}
-    if isinstance(value, list | tuple) and value and not isinstance(value[0], int | float):
-        return [prepared(each, source) for each in value]
-    if is_pandas(source) and hasattr(value, "reindex") and not value.index.equals(source.index):
-        ours, theirs = source.index, value.index
-        if len(ours) == len(theirs) and ours.is_unique and theirs.is_unique and theirs.isin(ours).all():
-            return value.reindex(ours)
-    return value
+class _Settings(Mapping[str, Any]):
+    """The options for plug-ins, which knows those that none has read."""
+
+    def __init__(self, users: Mapping[str, Any] | None, own: Mapping[str, Any]) -> None:
+        if not isinstance(users, Mapping | None):
+            raise InputError(f"settings must be a dict, not {users!r}")
+        self.unread = dict.fromkeys(users or ())
+        for name in (*own, "features"):
+            if name in self.unread:
+                raise InputError(f"{name} is an option of its own, and no setting", hint=f"give --{name}")
+        self._values = {**(users or {}), **{name: value for name, value in own.items() if value is not None}}
+
+    def __getitem__(self, name: str) -> Any:
+        self.unread.pop(name, None)
+        return self._values[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._values)
+
+    def __len__(self) -> int:
+        return len(self._values)
 
 
 def _workers(executor: Executor | None, cluster: str | None) -> AbstractContextManager[Executor | None]:

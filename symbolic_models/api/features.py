@@ -3,28 +3,30 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, Unpack
 
 import polars as pl
 
-from symbolic_models.api.explain import prepared
+from symbolic_models.api.bounds import Limit, limit_of
 from symbolic_models.api.options import Options, Source
 from symbolic_models.api.question import Question, ask, refuse_format
 from symbolic_models.api.result import Result, Results
-from symbolic_models.api.verb import check_count, verb
+from symbolic_models.api.targets import prepared
+from symbolic_models.api.verb import verb
 from symbolic_models.base.time_shares import time_share
 from symbolic_models.knowledge.conditions.choice import Names
 from symbolic_models.reasoning.explain.goals import Goal, goals_of
 from symbolic_models.reasoning.features import DEFAULT_WORK, Needs, needed_features
 from symbolic_models.reasoning.features_choice import name_of
 from symbolic_models.universe.protocol import Element
-from symbolic_models.views.blocks import Block
+from symbolic_models.views.blocks import Block, Heading
 from symbolic_models.views.features import needs_blocks, needs_graph
-from symbolic_models.views.frames import frame_of_records
 
 if TYPE_CHECKING:
     import networkx as nx
+
+_LISTED = 10
 
 
 class Features(Result):
@@ -58,11 +60,18 @@ class Features(Result):
         return needs_graph(self._question.kb, [self._needs])
 
     def _frame(self) -> pl.DataFrame:
-        counts: Sequence[int | None] = self.combinations or [None] * len(self.sets)
-        return frame_of_records({"features": s, "combinations": n} for s, n in zip(self.sets, counts, strict=True))
+        counts = self.combinations or [None] * len(self.sets)
+        return pl.DataFrame(
+            [self.sets, counts], {"features": pl.List(pl.String), "combinations": pl.Int64}, orient="col"
+        )
 
 
 class FeaturesOfEach(Results[Features]):
+    def _blocks(self) -> Iterator[Block]:
+        for each in self:
+            yield Heading(each.target)
+            yield from needs_blocks(self._question.kb, each._needs, under_title=True)
+
     def _graph(self) -> nx.DiGraph:
         return needs_graph(self._question.kb, [each._needs for each in self])
 
@@ -72,7 +81,7 @@ def features(
     target: Any,
     source: Source,
     *,
-    limit: int | None = 10,
+    limit: Limit = _LISTED,
     use: Names = None,
     ignore: Names = None,
     **options: Unpack[Options],
@@ -81,19 +90,18 @@ def features(
 
     The target is any that `explain` takes. Effort is a fixed amount of work, unless `time_limit` is given.
 
-    limit: the most sets to list; with None, all of the smallest size.
+    limit: the most sets to list; with "all" or None, all of the smallest size.
     use, ignore: the only features to use, among which may be models, and those to leave out.
     """
-    if limit is not None:
-        check_count("limit", limit, 1)
+    most = limit_of(limit, _LISTED, least=1)
     refuse_format(options, "a set of features")
     question = ask(source, options)
-    goals = goals_of(question.kb, prepared(target, source))
+    goals = goals_of(question.kb, prepared(target, question.kb, question.index))
     work = DEFAULT_WORK if options.get("time_limit") is None else math.inf
 
     def answer(goal: Goal, waiting: int = 1) -> Features:
         with time_share(1 / waiting):
-            return _result(question, needed_features(question.kb, goal, limit, use, ignore, work))
+            return _result(question, needed_features(question.kb, goal, most, use, ignore, work))
 
     if isinstance(goals, Goal):
         return answer(goals)

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import Any, NoReturn, Unpack
 
+from symbolic_models.api.keywords import refuse_unknown
 from symbolic_models.api.options import Source, SourceOptions
 from symbolic_models.api.portable import Outline, outline
 from symbolic_models.api.sources import holds_rules, mask_of, open_source, reading
@@ -58,6 +59,7 @@ class Formula:
 
     def evaluate(self, source: Source, **options: Unpack[SourceOptions]) -> Mask:
         """Whether it holds, for each row of a table or each element of another source, in order."""
+        refuse_unknown("evaluate", options, SourceOptions.__annotations__)
         own = self._kb
         if own.universe.table is not None and not holds_rules(source):
             moved = own.over(read_table(source, reading(options), like=Table(self._columns, 0)))
@@ -161,6 +163,7 @@ def text_of(formula: object) -> str:
     """The text of what a user gave as a formula."""
     if not isinstance(formula, str | Formula):
         raise InputError(
-            f"a formula is written as text, and this is a {type(formula).__name__}", hint="the source comes second"
+            f"a formula is written as text, and this is of type {type(formula).__name__}",
+            hint="the source comes second",
         )
     return str(formula)

@@ -6,11 +6,11 @@ from typing import Unpack
 
 import polars as pl
 
-from symbolic_models.api.bounds import support_of
+from symbolic_models.api.bounds import Limit, limit_of, support_of
 from symbolic_models.api.formula import Formula
 from symbolic_models.api.options import Options, Source
 from symbolic_models.api.question import ask
-from symbolic_models.api.record import Record
+from symbolic_models.api.record import Record, frame_of
 from symbolic_models.api.result import Result
 from symbolic_models.api.rule_output import check_rule_file, save_findings
 from symbolic_models.api.verb import check_count, verb
@@ -23,9 +23,9 @@ from symbolic_models.reasoning.generate import generate_models
 from symbolic_models.reasoning.generate_words import definition_of, model_names, plain_conditions
 from symbolic_models.universe.protocol import Element
 from symbolic_models.views.blocks import Block
-from symbolic_models.views.frames import frame_of_records
 from symbolic_models.views.generate import generated_blocks, negations_block
 
+_LISTED = 20
 _EXAMPLES = 3
 _AFTER_THE_DEADLINE = 1_000  # models that are still put into words once the time has run out
 
@@ -66,14 +66,14 @@ class NewModels(Result):
         return {model.name: model._node for model in self.models}
 
     def _frame(self) -> pl.DataFrame:
-        return frame_of_records(model.to_dict() for model in self.models)
+        return frame_of(NewModel, self.models)
 
 
 @verb
 def generate(
     source: Source,
     *,
-    limit: int | None = 20,
+    limit: Limit = _LISTED,
     min_size: int | None = None,
     max_size: int | None = None,
     xor: bool = False,
@@ -85,7 +85,7 @@ def generate(
 ) -> NewModels:
     """Combine the known models into new ones, shortest first, one for each extension that has no name yet.
 
-    limit: how many, which also bounds the work; with None, all of them.
+    limit: how many, which also bounds the work; with "all" or None, all of them.
     min_size, max_size: the fewest and the most leaves. By default the list starts at 1, or at 2 where
     more than ten bare negations would take over half of it.
     xor: allow `xor` beside `and`, `or` and `not`.
@@ -93,7 +93,8 @@ def generate(
     use, ignore: the only columns and models to use, and those to leave out.
     output: a .rules file for the source with the new models, named and glossed.
     """
-    for name, value in (("limit", limit), ("min-size", min_size), ("max-size", max_size)):
+    most = limit_of(limit, _LISTED, least=1)
+    for name, value in (("min-size", min_size), ("max-size", max_size)):
         if value is not None:
             check_count(name, value, 1)
     if min_size is not None and max_size is not None and max_size < min_size:
@@ -105,7 +106,7 @@ def generate(
         raise InputError(f"there is no {kb.universe.noun} to make models of")
     support = support_of(min_support, kb.scope.count)
     conditions = plain_conditions(kb, use, ignore)
-    found = generate_models(kb, conditions, limit, max_size, bool(xor), support, min_size)
+    found = generate_models(kb, conditions, most, max_size, bool(xor), support, min_size)
     deadline = current_deadline()
     with under(Deadline()):  # the search may have used all the time
         models: list[NewModel] = []

@@ -9,13 +9,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import polars as pl
 
+from symbolic_models.api.dataset import Dataset
 from symbolic_models.api.formula import Formula, text_of
+from symbolic_models.api.keywords import checked
 from symbolic_models.api.portable import Outline, whole_outline
 from symbolic_models.api.record import Record
 from symbolic_models.api.shown import Shown
 from symbolic_models.api.sources import Loaded, mask_of
+from symbolic_models.api.targets import prepared
 from symbolic_models.base.files import PathLike
 from symbolic_models.formula.nodes import Name, Node
 from symbolic_models.formula.printing import to_text
@@ -24,9 +26,8 @@ from symbolic_models.knowledge.growing import Parameters
 from symbolic_models.knowledge.meaning import Meaning
 from symbolic_models.knowledge.pairing import Changes
 from symbolic_models.language.declarations import Definition, TableRelation
-from symbolic_models.universe.protocol import Dataset
 from symbolic_models.views.blocks import Block, Paragraph
-from symbolic_models.views.frames import column_series
+from symbolic_models.views.frames import column_series, like_source
 from symbolic_models.views.knowledge_base import knowledge_blocks
 
 
@@ -61,10 +62,14 @@ class KnowledgeBase(Shown, Loaded):
         self._kb = inner.KnowledgeBase(meaning, name, path, condition)
 
     @classmethod
-    def _of(cls, kb: inner.KnowledgeBase) -> KnowledgeBase:
+    def _of(cls, kb: inner.KnowledgeBase, pandas: Any = None) -> KnowledgeBase:
         made = cls.__new__(cls)
-        made._kb = kb
+        made._kb, made._pandas = kb, pandas
         return made
+
+    def _next(self, kb: inner.KnowledgeBase) -> KnowledgeBase:
+        """Another over the same elements."""
+        return self._of(kb, self._pandas)
 
     if not TYPE_CHECKING:
 
@@ -76,7 +81,7 @@ class KnowledgeBase(Shown, Loaded):
     def __reduce__(self) -> tuple[Any, ...]:
         kb = self._kb
         if kb.universe.listed:
-            return self._of, (kb,)
+            return self._of, (kb, self._pandas)
         return _rebuilt, (whole_outline(kb), kb.name, kb.path)  # BDDs do not pickle, and are made again when needed
 
     def _blocks(self) -> Iterator[Block]:
@@ -125,7 +130,9 @@ class KnowledgeBase(Shown, Loaded):
 
     def pairings(self) -> list[Pairing]:
         """The models and datasets, grouped by their extension, in order of their first name."""
-        return [Pairing(each.names, each.extension, each.unexplained) for each in self._kb.pairings()]
+        return [
+            Pairing(each.names, Dataset(self._kb, each.extension), each.unexplained) for each in self._kb.pairings()
+        ]
 
     # Formulas
 
@@ -140,13 +147,16 @@ class KnowledgeBase(Shown, Loaded):
 
     def extension(self, formula: str | Formula) -> Dataset:
         """The elements that satisfy a condition."""
-        return self._kb.extension(formula if isinstance(formula, Node) else self._node(formula))
+        return Dataset(self._kb, self._kb.extension(formula if isinstance(formula, Node) else self._node(formula)))
 
-    def values(self, term: str | Formula) -> pl.Series:
-        """The value of a feature, an expression or a condition for each element, in order. A missing one is null."""
+    def values(self, term: str | Formula) -> Any:
+        """A series with the value of a feature, an expression or a condition for each element, in order."""
         kb, node = self._kb, self._node(term)
-        column = kb.values(node).take(np.flatnonzero(mask_of(kb, kb.scope)))
-        return column_series(column).alias(text_of(term))
+        column, rows = kb.values(node), np.flatnonzero(mask_of(kb, kb.scope))
+        series = column_series(column.take(rows)).alias(text_of(term))
+        if self._pandas is None:
+            return series
+        return like_source(series.to_frame(), self._pandas)[series.name].set_axis(self._pandas.index[rows])
 
     def kind(self, term: str | Formula) -> str:
         """The kind of a term's values. That of a condition is Boolean."""
@@ -165,32 +175,33 @@ class KnowledgeBase(Shown, Loaded):
 
     def where(self, formula: str | Formula) -> KnowledgeBase:
         """The same knowledge about fewer elements."""
-        return self._of(self._kb.where(text_of(formula)))
+        return self._next(self._kb.where(text_of(formula)))
 
     def with_model(
         self, name: str, formula: str | Formula, gloss: str | None = None, parameters: Parameters = ()
     ) -> KnowledgeBase:
         """`parameters` makes a family, as in `with_model("above", "n > k", parameters={"k": "1..9"})`."""
-        return self._of(self._kb.with_model(name, _plain(formula), gloss, parameters))
+        return self._next(self._kb.with_model(name, _plain(formula), gloss, parameters))
 
     def with_feature(
         self, name: str, term: str | Formula, gloss: str | None = None, parameters: Parameters = ()
     ) -> KnowledgeBase:
-        return self._of(self._kb.with_feature(name, _plain(term), gloss, parameters))
+        return self._next(self._kb.with_feature(name, _plain(term), gloss, parameters))
 
     def with_dataset(self, name: str, members: Any, gloss: str | None = None) -> KnowledgeBase:
         """`members` is a formula, a collection of elements or a Boolean mask."""
-        return self._of(self._kb.with_dataset(name, _plain(members), gloss))
+        members = prepared(members, self._kb, getattr(self._pandas, "index", None))
+        return self._next(self._kb.with_dataset(name, members, gloss))
 
     def with_relation(
         self, name: str, formula: Any, gloss: str | None = None, parameters: Parameters = ("a", "b")
     ) -> KnowledgeBase:
         """`formula` is a condition on the parameters, or else pairs of elements: a list of them, or a table."""
-        return self._of(self._kb.with_relation(name, _plain(formula), gloss, parameters))
+        return self._next(self._kb.with_relation(name, _plain(formula), gloss, parameters))
 
     def with_theorem(self, name: str | None, statement: str | Formula, gloss: str | None = None) -> KnowledgeBase:
         """The theorem need not hold: `changes` says whether it does."""
-        return self._of(self._kb.with_theorem(name, text_of(statement), gloss))
+        return self._next(self._kb.with_theorem(name, text_of(statement), gloss))
 
     def with_elements(self, rows: Any) -> KnowledgeBase:
         """Add rows to a table (a frame, a file or a list of dicts), values to a range, or members to named sets."""
@@ -205,7 +216,7 @@ class KnowledgeBase(Shown, Loaded):
         """Write a `.rules` file that loads to the same knowledge. A write that fails leaves the old file whole."""
         from symbolic_models.knowledge.saving import save
 
-        save(self._kb, path)
+        save(self._kb, checked({"output": path or ""})["output"])
 
 
 def _rebuilt(sketch: Outline, name: str, path: Path | None) -> KnowledgeBase:

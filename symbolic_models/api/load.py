@@ -5,6 +5,7 @@ from typing import Unpack
 from symbolic_models.api.knowledge_base import KnowledgeBase
 from symbolic_models.api.options import LoadOptions, Options, Source
 from symbolic_models.api.question import ask
+from symbolic_models.api.sources import pandas_behind
 from symbolic_models.api.verb import verb
 
 
@@ -14,4 +15,5 @@ def load(source: Source, **options: Unpack[LoadOptions]) -> KnowledgeBase:
 
     Every function takes it as its source.
     """
-    return KnowledgeBase._of(ask(source, Options(**options)).kb)
+    kb, frame = ask(source, Options(**options)).kb, pandas_behind(source)
+    return KnowledgeBase._of(kb, None if frame is None else frame.iloc[:, :0].copy())

@@ -127,7 +127,7 @@ def prove(
     `tolerance` (0.05 or "5%") allows that share of exceptions: among the elements that satisfy the premise of an
     implication, or either side of an equivalence, or else among all.
     """
-    allowed = None if tolerance is None else share_of("the tolerance", tolerance, below_one=True)
+    allowed = None if tolerance is None else share_of("tolerance", tolerance, below_one=True)
     question = _ask(statement, source, options)
     sampled = has_samples(question.kb)
     if sampled and (steps or allowed is not None):

@@ -6,9 +6,9 @@ from typing import Any
 import polars as pl
 
 from symbolic_models.api.formula import Formula, text_of
+from symbolic_models.api.keywords import refuse_to_overwrite
 from symbolic_models.api.options import Options, Source
-from symbolic_models.api.sources import input_files, mask_of, open_source
-from symbolic_models.api.verb import refuse_to_overwrite
+from symbolic_models.api.sources import input_files, mask_of, open_source, pandas_behind
 from symbolic_models.base.errors import InputError
 from symbolic_models.base.files import PathLike
 from symbolic_models.base.progress import note
@@ -16,7 +16,7 @@ from symbolic_models.formula.nodes import Node
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
 from symbolic_models.universe.protocol import Dataset
 from symbolic_models.views.elements import element_frame
-from symbolic_models.views.frames import is_pandas
+from symbolic_models.views.frames import is_pandas, like_source
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +51,17 @@ class Question:
             return self.source[mask_of(self.kb, dataset)]
         if isinstance(self.source, pl.DataFrame):
             return self.source.filter(mask_of(self.kb, dataset))
-        return element_frame(self.kb, dataset)
+        rows = self.frame(element_frame(self.kb, dataset))
+        return rows if self.index is None else rows.set_axis(self.index[mask_of(self.kb, dataset)])
+
+    def frame(self, frame: pl.DataFrame) -> Any:
+        """A user who gave pandas gets pandas."""
+        return like_source(frame, pandas_behind(self.source))
+
+    @property
+    def index(self) -> Any:
+        """That of a pandas source, or None."""
+        return getattr(pandas_behind(self.source), "index", None)
 
 
 def ask(
@@ -63,6 +73,9 @@ def ask(
     and is refused if the source reads it.
     """
     where = options.get("where")
+    if not isinstance(where, str | Formula | None):
+        hint = "to narrow by a mask, give the frame's own rows as the source"
+        raise InputError(f"`where` is a formula written as text, not of type {type(where).__name__}", hint=hint)
     texts = [] if text is None else [text_of(each) for each in (text, where) if each is not None]
     question = Question(open_source(source, options, texts), source, options)
     if output is not None:

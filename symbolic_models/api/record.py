@@ -2,14 +2,16 @@
 
 import datetime as dt
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from fractions import Fraction
 from typing import Any, dataclass_transform
 
 import numpy as np
+import polars as pl
 
 from symbolic_models.api.formula import Formula
+from symbolic_models.views.frames import frame_of_records
 
 
 @dataclass_transform(frozen_default=True)
@@ -23,7 +25,7 @@ class Record:
         dataclass(frozen=True, repr=False, eq=False)(cls)
 
     def keys(self) -> list[str]:
-        return [field.name for field in fields(self) if not field.name.startswith("_")]  # type: ignore[arg-type]
+        return _keys(self)
 
     def __getitem__(self, key: str) -> Any:
         if key not in self.keys():
@@ -44,6 +46,17 @@ class Record:
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({', '.join(f'{key}={value!r}' for key, value in dict(self).items())})"
+
+
+def frame_of(kind: type[Record], records: Sequence[Record]) -> pl.DataFrame:
+    """A row for each record. With none, it has the columns all the same."""
+    if records:
+        return frame_of_records(each.to_dict() for each in records)
+    return pl.DataFrame(schema=_keys(kind))
+
+
+def _keys(kind: Any) -> list[str]:
+    return [field.name for field in fields(kind) if not field.name.startswith("_")]
 
 
 def plain(value: Any) -> Any:

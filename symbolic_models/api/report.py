@@ -10,14 +10,15 @@ from typing import TYPE_CHECKING, Any, TypeVar, Unpack
 import polars as pl
 
 from symbolic_models.api import report_measures as parts
+from symbolic_models.api.bounds import Limit, limit_of
 from symbolic_models.api.hierarchy import Hierarchy, hierarchy
 from symbolic_models.api.options import Options, Source
 from symbolic_models.api.question import Question, ask, refuse_format
-from symbolic_models.api.record import Record
+from symbolic_models.api.record import Record, frame_of
 from symbolic_models.api.result import Result
 from symbolic_models.api.run import Unanswered, steps_of
 from symbolic_models.api.theorems import Theorems, theorems
-from symbolic_models.api.verb import check_count, verb
+from symbolic_models.api.verb import verb
 from symbolic_models.base.deadline import Deadline, check_deadline, under
 from symbolic_models.base.errors import InputError, LimitError, Undecided
 from symbolic_models.base.files import PathLike, write_text
@@ -30,7 +31,6 @@ from symbolic_models.language.declarations import Theorem
 from symbolic_models.reasoning.hierarchy import choose_with_datasets
 from symbolic_models.reasoning.measures import malleability
 from symbolic_models.views.blocks import Block
-from symbolic_models.views.frames import frame_of_records
 from symbolic_models.views.report import report_blocks, report_page
 from symbolic_models.views.report_pictures import network_graph
 
@@ -38,6 +38,7 @@ if TYPE_CHECKING:
     import networkx as nx
 
 _T = TypeVar("_T")
+_LISTED = 100
 _OUT_OF_TIME = "its share of the time ran out; raise --time-limit, or narrow it with --use or --ignore"
 
 
@@ -79,7 +80,7 @@ class Report(Result):
         return network_graph(self._question.kb, self.network)
 
     def _frame(self) -> pl.DataFrame:
-        return frame_of_records(each.to_dict() for each in self.models)
+        return frame_of(parts.Measured, self.models)
 
 
 @verb
@@ -87,7 +88,7 @@ def report(
     source: Source,
     *,
     output: PathLike | None = None,
-    limit: int | None = 100,
+    limit: Limit = _LISTED,
     use: Names = None,
     ignore: Names = None,
     **options: Unpack[Options],
@@ -95,11 +96,10 @@ def report(
     """Gather the models, their hierarchy, the theorems, the answers to the queries and the framework's measures.
 
     output: the .html file to write. Without it, the page is `result.html`.
-    limit: the most models to list; with None, all. The measures cover those that are not listed too.
+    limit: the most models to list; with "all" or None, all. The measures cover those that are not listed too.
     use, ignore: the only columns and models to use, and those to leave out.
     """
-    if limit is not None:
-        check_count("limit", limit, 1)
+    most = limit_of(limit, _LISTED, least=1)
     if output is not None and Path(output).suffix.lower() not in (".html", ".htm"):
         raise InputError(f"a report is an HTML page, and {output} is not named as one", hint="end it in .html")
     refuse_format(options, "a report")
@@ -126,7 +126,7 @@ def report(
     nodes = choice.models if countable is None else countable
     with time_share(0.5):
         extensions = parts.extensions_of(kb, countable or ())
-    shown = parts.fair_share(nodes, extensions, limit)
+    shown = parts.fair_share(nodes, extensions, most)
     hard = [to_text(node) for node in nodes if node not in extensions]
     if cuts := list(_model_notes(len(nodes), len(shown), len(hard))):
         notes["models"] = " ".join(filter(None, [notes.get("models"), *cuts]))

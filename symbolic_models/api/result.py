@@ -5,9 +5,9 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
-from symbolic_models.api.kept import Kept
+from symbolic_models.api.kept import Kept, KeptList, Looks
 from symbolic_models.api.question import Question
 from symbolic_models.api.record import Record, plain
 from symbolic_models.api.shown import Shown
@@ -15,7 +15,7 @@ from symbolic_models.base.files import PathLike
 from symbolic_models.base.progress import note
 from symbolic_models.formula.nodes import Node
 from symbolic_models.views.blocks import Block, Heading, printable
-from symbolic_models.views.frames import frame_of_records, like_source
+from symbolic_models.views.frames import frame_of_records
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -53,7 +53,7 @@ class _Answer(Shown):
 
     def to_frame(self) -> Any:
         """The answer as a data frame: of pandas if the source was one, and otherwise of polars."""
-        return like_source(self._frame(), self._question.source)
+        return self._question.frame(self._frame())
 
     def to_dict(self) -> Any:
         raise NotImplementedError
@@ -73,6 +73,14 @@ class _Answer(Shown):
     def __str__(self) -> str:
         return "\n".join(self._exports()) or repr(self)
 
+    @property
+    def exit_status(self) -> int:
+        """0 answered; 1 refuted, no solution, or no exact formula possible; 3 undecided."""
+        return 0
+
+    def _looks(self) -> Looks:
+        return Looks(self.to_json(), tuple(self._blocks()), self._exports(), self.exit_status)
+
 
 class Result(_Answer, Record):
     """The keys of the command's `--json` are its attributes.
@@ -83,10 +91,8 @@ class Result(_Answer, Record):
 
     _question: Question
 
-    @property
-    def exit_status(self) -> int:
-        """0 answered; 1 refuted, no solution, or no exact formula possible; 3 undecided."""
-        return 0
+    def __dir__(self) -> list[str]:
+        return list({*super().__dir__(), *self.keys()})
 
     def to_dict(self) -> dict[str, Any]:
         exports = self._exports()
@@ -98,7 +104,12 @@ class Result(_Answer, Record):
         return frame_of_records([self.to_dict()])
 
     def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
-        return Kept, (dict(self), self.to_json(), tuple(self._blocks()), self.exit_status)
+        return Kept, (self._looks(), dict(self))
+
+    def __deepcopy__(self, memo: object = None) -> Self:
+        return self  # it is frozen, and a copy by way of pickle would lose the source
+
+    __copy__ = __deepcopy__
 
 
 _R = TypeVar("_R", bound=Result)
@@ -140,7 +151,14 @@ class Results(_Answer, list[_R], Generic[_R]):
         return roots
 
     def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
-        return list, (list(self),)
+        return KeptList, (self._looks(), list(self))
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, key: str) -> Any:
+            if not key.startswith("_") and any(key in each for each in self):
+                raise AttributeError(f"this is a list of results, and each has its own `{key}`, as in result[0].{key}")
+            return self.__getattribute__(key)
 
     def _exports(self) -> list[str]:
         comment = "--" if self._question.options.get("format") == "sql" else "%"

@@ -31,7 +31,7 @@ def share_of(name: str, given: Share, below_one: bool = False) -> Fraction:
     amount = amount_of(given)
     if amount is None or amount.share > 1 or (below_one and amount.share == 1):
         top = "below 1" if below_one else "1"
-        raise InputError(f"{name} must be a share from 0 to {top}, not {given!r}", hint="write 0.05 or 5%")
+        raise InputError(f"--{name} must be a share from 0 to {top}, not {given!r}", hint="write 0.05 or 5%")
     return amount.share
 
 

@@ -11,6 +11,7 @@ from symbolic_models.api.question import Question, ask
 from symbolic_models.api.result import Result
 from symbolic_models.api.sources import open_source
 from symbolic_models.api.verb import verb
+from symbolic_models.base.deadline import current_deadline
 from symbolic_models.formula.fold import leaves, size
 from symbolic_models.formula.folding import against_constant
 from symbolic_models.formula.nodes import Listing, Member, Name, Node
@@ -36,6 +37,7 @@ class Simplification(Result):
     minimal: bool
     scope: str
     lower_bound: int
+    stopped: Literal["finished", "work", "deadline"]
     input_size: int
     xor: bool
     form: str | None
@@ -52,7 +54,8 @@ class Simplification(Result):
         return [formula, "text", *rest]
 
     def _blocks(self) -> Iterable[Block]:
-        return simplified_blocks(self._question.kb, self._found, self.input_size, self._question.show)
+        late = self.stopped == "deadline"
+        return simplified_blocks(self._question.kb, self._found, self.input_size, late, self._question.show)
 
     def _formulas(self) -> Mapping[str, Node]:
         return {"simplified": self._found.formula}
@@ -86,6 +89,7 @@ def simplify(
         question = ask(source, options)
         node = question.parse(given if isinstance(given, str) else to_text(given))
     found = simplifying.simplify(question.kb, node, xor, form)
+    stopped: Any = "finished" if found.minimal else "deadline" if current_deadline().expired else "work"
     with simplifying.time_to_finish():
         answer = question.formula(found.formula)
         return Simplification(
@@ -96,6 +100,7 @@ def simplify(
             minimal=found.minimal,
             scope=f"any {minimality_scope(found)} that is equal {equality_scope(question.kb)}",
             lower_bound=found.lower_bound,
+            stopped=stopped,
             input_size=size(node),
             xor=found.xor,
             form=form,

@@ -140,6 +140,8 @@ class Solved(Result):
         return formula_graph(self._question.kb, resulting_models(self._system, self._answer, sets), sets)
 
     def _frame(self) -> pl.DataFrame:
+        if not self.solutions:
+            return pl.DataFrame(schema=["size", "score", "trivial"])
         return frame_of_records(
             {name: str(value) for name, value in each.values.items()}
             | {"size": each.size, "score": each.score, "trivial": each.trivial}

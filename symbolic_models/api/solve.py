@@ -1,6 +1,6 @@
 """`solve`: values for the unknowns of an equation."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Unpack
 
 from symbolic_models.api.bounds import Limit, limit_of
@@ -11,7 +11,7 @@ from symbolic_models.api.rule_output import check_rule_file, save_findings
 from symbolic_models.api.solutions import Solved, result_of
 from symbolic_models.api.verb import check_count, verb
 from symbolic_models.base.deadline import Deadline, under
-from symbolic_models.base.errors import LimitError
+from symbolic_models.base.errors import InputError, LimitError
 from symbolic_models.base.files import PathLike
 from symbolic_models.base.progress import note
 from symbolic_models.formula.nodes import And, Node, join
@@ -53,27 +53,24 @@ def solve(
     left, right: for `?a ~= ?b`, the columns and models of each side.
     output: a rule file to write, which has the solutions as models.
     """
-    most = limit_of(limit, _LISTED)
-    for name, value in (("limit", most), ("max-size", max_size)):
-        if value is not None:
-            check_count(name, value, 1)
+    most = limit_of(limit, _LISTED, least=1)
+    if max_size is not None:
+        check_count("max-size", max_size, 1)
     if max_size is not None and max_size > LONGEST:
-        raise LimitError(f"max-size {max_size} is past the limit of {LONGEST}")
+        raise LimitError(f"--max-size {max_size} is past the limit of {LONGEST}")
     check_rule_file(output)
     question = ask(source, options, output=output)
     system = read_system(question.kb, text_of(equation))
     for warning in dict.fromkeys(each for part in system.known for each in question.kb.unseen_values(part)):
         note(warning)
-    request = Request(most, max_size, bool(xor), *map(_names, (use, ignore, left, right)))
+    request = Request(most, max_size, bool(xor), use, ignore, left, right)
+    if xor and max_size is None and not request.redescribes and (system.approximate or not system.has_one_set):
+        raise InputError("--xor is for formulas, and these unknowns range over named sets", hint="add --max-size")
     answer = solve_system(question.kb, system, request)
     with under(Deadline()):  # what was found in time is given however late it is
         if output is not None:
             _save(question.kb, answer, output)
         return result_of(question, system, request, answer)
-
-
-def _names(names: Names) -> Names:
-    return list(names) if isinstance(names, Iterable) and not isinstance(names, str) else names
 
 
 def _save(kb: KnowledgeBase, answer: Answer, path: PathLike) -> None:

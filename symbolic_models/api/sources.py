@@ -22,6 +22,7 @@ from symbolic_models.readers.options import ReadOptions
 from symbolic_models.readers.source import original_rows
 from symbolic_models.readers.text import suffix_of
 from symbolic_models.universe.protocol import Dataset
+from symbolic_models.views.frames import is_pandas
 
 _RULES_TEXT = re.compile(r"\n|^\s*universe\s+\w+(\s+in\s|\()")
 
@@ -30,6 +31,12 @@ class Loaded:
     """A source that has been read: the public knowledge base, which holds the engine's own."""
 
     _kb: KnowledgeBase
+    _pandas: Any = None  # where it was read from pandas, that frame's index, as a frame with no columns
+
+
+def pandas_behind(source: Source) -> Any:
+    """The pandas frame whose index labels the rows, or None."""
+    return source._pandas if isinstance(source, Loaded) else source if is_pandas(source) else None
 
 
 def reading(options: Mapping[str, Any]) -> ReadOptions:

@@ -133,7 +133,7 @@ def theorems(
     `min_support` is a number of elements, or a share such as 0.05 or "5%". `limit=None` asks for all. With no bound
     at all, the search takes a fixed effort and gives at most 1,000. `output` is a rule file to write.
     """
-    unbounded = limit == "auto" and min_support is None and max_premise is None
+    unbounded = str(limit) == "auto" and min_support is None and max_premise is None
     most = limit_of(limit, _DEFAULT_LIMIT if unbounded else None)
     check_count("cuts", cuts)
     if max_premise is not None:

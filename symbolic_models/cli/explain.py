@@ -2,14 +2,25 @@
 
 import click
 
-from symbolic_models.cli.options import flag, option
+from symbolic_models.cli.options import CHOICE_OPTIONS, flag, option
 from symbolic_models.cli.verb import Verb
 
 
 def _settings(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
     if not all("=" in pair for pair in pairs):
-        raise click.BadParameter("write NAME=VALUE")
+        raise click.BadParameter("write NAME=VALUE.")
     return dict(pair.split("=", 1) for pair in pairs)
+
+
+def _truth(text: str) -> bool:
+    try:
+        return click.BOOL(text or "?")  # click takes an empty text for false
+    except click.BadParameter:
+        raise click.BadParameter(f"{text!r} is neither true nor false.") from None
+
+
+def _ties(text: str) -> bool | int:
+    return click.INT(text) if text else True
 
 
 command = Verb(
@@ -31,12 +42,11 @@ command = Verb(
         option("--max-size", "K", "The best formula of at most K leaves, proved if time allows.", type=int),
         flag("--xor", "Allow xor beside and, or and not."),
         option("--match", "jaccard|exact|density", "The nearest formula (default), an exact one, or by density."),
-        option("--unseen", "true|false", "With false, cover no combination that the rows do not show.", type=bool),
+        option("--unseen", "true|false", "With false, cover no combination that the rows do not show.", type=_truth),
         option("--top", "N", "List N good formulas that select different elements.", type=int),
         option("--max-overlap", "SHARE", "How alike those may be, such as 0.8 or 80% (default 0.5)."),
-        flag("--ties", "List the formulas that tie with the answer."),
-        option("--use", "NAMES", "Use only these columns and models, given with commas. Repeatable.", multiple=True),
-        option("--ignore", "NAMES", "Leave out these columns and models. Repeatable.", multiple=True),
+        option("--ties", "[N]", "List the formulas that tie with the answer, N at most (default 20).", type=_ties),
+        *CHOICE_OPTIONS,
         option("--weights", "COLUMN", "Count each row by this number."),
         option("--output", "FILE.rules", "Save the source with the answer as a model."),
         option("--save", "NAME", "That model's name. Without --output, it is added to the source, a rule file."),

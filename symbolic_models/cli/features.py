@@ -12,7 +12,7 @@ command = Verb(
     """,
     examples=["species penguins.csv --ignore year", "prime rules/numbers.rules"],
     options=[
-        option("--limit", "N", "List at most this many sets (default 10).", type=int),
+        option("--limit", "N|all", "List at most this many sets (default 10)."),
         option("--use", "NAMES", "Use only these features and models, given with commas. Repeatable.", multiple=True),
         option("--ignore", "NAMES", "Leave out these features. Repeatable.", multiple=True),
     ],

@@ -13,6 +13,7 @@ from symbolic_models import VERBS
 from symbolic_models.base.errors import InputError, Undecided, did_you_mean
 from symbolic_models.cli.startup import collect_garbage_rarely
 from symbolic_models.cli.terminal import prepare_streams, print_aside
+from symbolic_models.cli.verb import SAMPLES
 
 BAD_INPUT, UNDECIDED, BUG, INTERRUPTED, CLOSED_PIPE = 2, 3, 70, 130, 141
 
@@ -35,6 +36,7 @@ class _Verbs(click.Group):
 
 @click.group(
     cls=_Verbs,
+    epilog=SAMPLES,
     subcommand_metavar="VERB [TEXT] [SOURCE]",
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
@@ -46,15 +48,15 @@ def commands() -> None:
     .rules file.
 
     \b
-    Examples:
-      symbolic-models explain 'species == "Gentoo"' penguins.csv --graph why.svg
-      symbolic-models select 'body_mass_g > 6000' penguins.csv
-      symbolic-models prove '(p implies q) iff (not q implies not p)'
-      symbolic-models explain --help
-
-    \b
     Exit status:
       0 answered   1 refuted or no solution   2 bad input   3 undecided within the limits
+
+    \b
+    Examples:
+      symbolic-models prove '(p implies q) iff (not q implies not p)'
+      symbolic-models explain 'species == "Gentoo"' penguins.csv --graph why.svg
+      symbolic-models select 'body_mass_g > 6000' penguins.csv
+      symbolic-models explain --help
     """
 
 

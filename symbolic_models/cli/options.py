@@ -4,10 +4,25 @@ from typing import Any
 
 import click
 
+from symbolic_models.base.errors import InputError
+
 
 def option(name: str, metavar: str, help: str, **settings: Any) -> click.Option:
     """An option with a value. `settings` are click's, such as `type=int` or `multiple=True`."""
+    if not settings.get("multiple"):
+        settings |= {"multiple": True, "callback": _only_one}
     return click.Option([name], metavar=metavar, help=help, **settings)
+
+
+def _only_one(_: click.Context, parameter: click.Parameter, values: tuple[Any, ...]) -> Any:
+    """Left to click, the last value would win in silence."""
+    if len(set(values)) > 1:
+        raise InputError(f"{parameter.opts[0]} takes one value, and was given {values[0]} and then {values[-1]}")
+    return values[0] if values else None
+
+
+def _all_of(_: click.Context, __: click.Parameter, formulas: tuple[str, ...]) -> str:
+    return formulas[0] if len(formulas) == 1 else " and ".join(f"({each})" for each in formulas)
 
 
 def choice(name: str, values: str, help: str) -> click.Option:
@@ -22,6 +37,11 @@ def flag(name: str, help: str) -> click.Option:
 # Given twice, such an option has both lists.
 _JOINED: dict[str, Any] = {"multiple": True, "callback": lambda _, __, values: ",".join(values)}
 
+CHOICE_OPTIONS = (
+    option("--use", "NAMES", "Use only these columns and models, given with commas. Repeatable.", multiple=True),
+    option("--ignore", "NAMES", "Leave out these columns and models. Repeatable.", multiple=True),
+)
+
 ANSWER_OPTIONS = (
     flag("--json", "Print the answer as JSON."),
     option("--graph", "FILE", "Draw the answer's hierarchy: .svg, .png, .dot, .graphml or .mmd."),
@@ -35,7 +55,9 @@ FORMULA_OPTIONS = (
 )
 
 SOURCE_OPTIONS = (
-    option("--where", "FORMULA", "Keep only the elements that satisfy this."),
+    option(
+        "--where", "FORMULA", "Keep only the elements that satisfy this. Repeatable.", multiple=True, callback=_all_of
+    ),
     option("--key", "COLUMN", "The column that names the rows (default: row numbers from 1)."),
     option("--background", "FILE", "A set family's universe, one element a line."),
     choice("--engine", "bitsets|bdd", "How datasets are held (default: whichever suits the universe)."),

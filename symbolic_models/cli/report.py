@@ -1,6 +1,6 @@
 """The command `report`."""
 
-from symbolic_models.cli.options import option
+from symbolic_models.cli.options import CHOICE_OPTIONS, option
 from symbolic_models.cli.verb import Verb
 
 command = Verb(
@@ -14,9 +14,8 @@ command = Verb(
     examples=["rules/numbers.rules --output numbers.html", "penguins.csv --ignore year --output penguins.html"],
     options=[
         option("--output", "FILE", "The .html file to write. Without it, only the summary is printed."),
-        option("--limit", "N", "List at most this many models (default 100).", type=int),
-        option("--use", "NAMES", "Use only these columns and models, given with commas. Repeatable.", multiple=True),
-        option("--ignore", "NAMES", "Leave out these columns and models. Repeatable.", multiple=True),
+        option("--limit", "N|all", "List at most this many models (default 100)."),
+        *CHOICE_OPTIONS,
     ],
     formulas=False,
 )

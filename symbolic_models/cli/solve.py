@@ -1,6 +1,6 @@
 """The command `solve`."""
 
-from symbolic_models.cli.options import flag, option
+from symbolic_models.cli.options import CHOICE_OPTIONS, flag, option
 from symbolic_models.cli.verb import Verb
 
 command = Verb(
@@ -21,8 +21,7 @@ command = Verb(
         option("--limit", "N|all", "List at most this many solutions (default 20)."),
         option("--max-size", "K", "Let each unknown be a formula of up to K leaves.", type=int),
         flag("--xor", "Allow xor in those formulas."),
-        option("--use", "NAMES", "Use only these columns and models, given with commas. Repeatable.", multiple=True),
-        option("--ignore", "NAMES", "Leave out these columns and models. Repeatable.", multiple=True),
+        *CHOICE_OPTIONS,
         option("--left", "NAMES", "For ?a ~= ?b: the columns and models of ?a (default: the rest).", multiple=True),
         option("--right", "NAMES", "Those of ?b (default: the rest).", multiple=True),
         option("--output", "FILE", "Write a rule file that has the solutions as models."),

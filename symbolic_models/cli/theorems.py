@@ -1,11 +1,10 @@
 """The command `theorems`."""
 
-from symbolic_models.cli.options import flag, option
+from symbolic_models.cli.options import CHOICE_OPTIONS, flag, option
 from symbolic_models.cli.verb import Verb
 
 CONDITION_OPTIONS = (
-    option("--use", "NAMES", "Use only these columns and models, given with commas. Repeatable.", multiple=True),
-    option("--ignore", "NAMES", "Leave out these columns and models. Repeatable.", multiple=True),
+    *CHOICE_OPTIONS,
     option("--cuts", "N", "Cut each numeric column at up to N round numbers (default 3).", type=int),
     flag("--negations", "Add the opposite of each model and Boolean column."),
 )

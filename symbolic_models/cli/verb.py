@@ -6,6 +6,7 @@ A command's module imports nothing heavy, since `--help` loads them all.
 import inspect
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -16,9 +17,14 @@ import symbolic_models
 from symbolic_models.base.errors import InputError
 from symbolic_models.cli.options import ANSWER_OPTIONS, FORMULA_OPTIONS, SOURCE_OPTIONS
 from symbolic_models.cli.startup import skip_blas_probe
-from symbolic_models.cli.terminal import Terminal, print_result
+from symbolic_models.cli.terminal import Terminal, print_aside, print_result
 
 _NEGATIVE_TERM = re.compile(r"-[^-].*[\s<>=]")
+_SAMPLES = ("penguins.csv", "rules/")
+SAMPLES = (
+    "penguins.csv and rules/ stand for your own files. To try the examples as they are, run `make demo` in the "
+    "project's source, which has rules/ and then build/penguins.csv."
+)
 
 
 class Verb(click.Command):
@@ -53,12 +59,19 @@ class Verb(click.Command):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         # A formula may start with a minus, as no option has a space in its name. A leading space hides it from click.
-        return super().parse_args(ctx, [f" {word}" if _NEGATIVE_TERM.match(word) else word for word in args])
+        words = [f" {word}" if _NEGATIVE_TERM.match(word) else word for word in args]
+        # Where an option's number may be left out, click would take the next argument for it.
+        optional = {each.opts[0] for each in self.params if each.metavar == "[N]"}
+        bare = [word in optional and not after.lstrip("-").isdecimal() for word, after in pairwise([*words, ""])]
+        return super().parse_args(ctx, [word + "=" * is_bare for word, is_bare in zip(words, bare, strict=True)])
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Examples"):
             for example in self.examples:
                 formatter.write(f"  symbolic-models {self.name} {example}\n")
+            if any(name in example for example in self.examples for name in _SAMPLES):
+                formatter.write_paragraph()
+                formatter.write_text(SAMPLES)
         for title, options in self.sections.items():
             if records := [record for option in options if (record := option.get_help_record(ctx))]:
                 with formatter.section(title):
@@ -79,16 +92,24 @@ class Verb(click.Command):
         except InputError:
             self._check_order(positional)
             raise
-        print_result(result.to_json() if as_json else str(result), verbatim="format" in given)
+        if as_json or "format" not in given or result._exports():
+            print_result(result.to_json() if as_json else str(result), verbatim="format" in given)
+        else:  # the program that reads the output must get no prose
+            print_aside("note", f"the answer has no formula to write as {given['format']}\n{result}")
         return result.exit_status
 
     def _check_order(self, positional: Sequence[str]) -> None:
         """Name the real cause where a file stands in the place of the text."""
         files = [_is_file(argument) for argument in positional]
-        if len(self.arguments) == 2 and files[0] and not any(files[1:]):
-            text, source = (argument.human_readable_name for argument in self.arguments)
+        if len(self.arguments) < 2 or not files[0]:
+            return
+        text, source = (argument.human_readable_name for argument in self.arguments)
+        if not any(files[1:]):
             hint = f"write symbolic-models {self.name} {text} {source}"
             raise InputError(f"{positional[0]} is a file, but {text} comes first", hint=hint)
+        if text == "TARGET" and Path(positional[0]).suffix:
+            hint = f"for the elements that it lists, write @{positional[0]}"
+            raise InputError(f"{positional[0]} is a file, and was read as a formula", hint=hint)
 
 
 def _with_lists(given: dict[str, Any]) -> dict[str, Any]:

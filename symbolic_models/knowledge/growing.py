@@ -29,8 +29,7 @@ Parameters = Mapping[str, Any] | Sequence[str | Parameter]
 def define(
     meaning: Meaning, kind: type[Definition], name: str, body: Node | str, gloss: str | None, parameters: Parameters
 ) -> Definition:
-    if not isinstance(name, str) or not name.strip():
-        raise InputError(f"a name must be some text, not {name!r}")
+    check_words(name, gloss)
     if isinstance(body, str):
         try:
             body = parse_formula(body)
@@ -38,10 +37,25 @@ def define(
             raise_any(with_backtick_hints([error], meaning.vocabulary.names()))
     if not isinstance(body, Node):
         raise InputError(f"the definition of `{name}` must be a formula, not {type(body).__name__}")
-    if isinstance(parameters, Mapping):
-        parameters = [Parameter(each, _domain(domain)) for each, domain in parameters.items()]
-    given = [parameters] if isinstance(parameters, str) else parameters
-    return kind(name, body, tuple(Parameter(each) if isinstance(each, str) else each for each in given), gloss)
+    return kind(name, body, _parameters(parameters), gloss)
+
+
+def check_words(name: object, gloss: object) -> None:
+    if not isinstance(name, str) or not name.strip():
+        raise InputError(f"a name must be some text, not {name!r}")
+    if not isinstance(gloss, str | None):
+        raise InputError(f"a gloss must be text, not {gloss!r}")
+
+
+def _parameters(given: Parameters) -> tuple[Parameter, ...]:
+    if isinstance(given, Mapping):
+        found = [Parameter(name, _domain(domain)) for name, domain in given.items()]
+    else:
+        names = [given] if isinstance(given, str) else _plain(given)
+        found = [each if isinstance(each, Parameter) else Parameter(each) for each in names]
+    for each in found:
+        check_words(each.name, None)
+    return tuple(found)
 
 
 def _domain(domain: Any) -> Node | None:
@@ -69,15 +83,20 @@ def dataset_body(members: Any, universe: Universe) -> Node | str:
     if isinstance(members, Node | str):
         return members
     elements = _plain(members)
-    if elements and not isinstance(members, set | frozenset) and all(isinstance(each, bool) for each in elements):
+    if any(each is None for each in elements):
+        raise InputError("None is neither an element nor a value of a mask")
+    zeros_and_ones = len(elements) == universe.size > 2 and all(type(e) is int and e in (0, 1) for e in elements)
+    booleans = bool(elements) and all(isinstance(each, bool) for each in elements)
+    if zeros_and_ones or (booleans and not isinstance(members, set | frozenset)):
         if len(elements) != universe.size:
             raise InputError(f"the mask has {len(elements):,} values for {counted(universe.size, universe.noun)}")
-        elements = listed_universe(universe, "a mask").dataset(np.array(elements)).members()
+        elements = listed_universe(universe, "a mask").dataset(np.array(elements, bool)).members()
     return Listing(tuple(map(spelled, elements)))
 
 
 def table_relation(ground: Ground, name: str, pairs: Any, gloss: str | None) -> tuple[TableRelation, Ground]:
     """The declaration has no path, as the pairs are in no file until the knowledge base is saved."""
+    check_words(name, gloss)
     if isinstance(pairs, list | tuple | set | frozenset):
         rows = _plain(pairs)
         if not rows or any(not isinstance(row, tuple) or len(row) != 2 for row in rows):

@@ -281,6 +281,7 @@ class KnowledgeBase:
 
     def with_theorem(self, name: str | None, statement: Node | str, gloss: str | None = None) -> KnowledgeBase:
         """The theorem need not hold: `changes` says whether it does."""
+        growing.check_words("unnamed" if name is None else name, gloss)
         node = self.parse(statement) if isinstance(statement, str) else statement
         return self.with_declarations([Theorem(name, node, gloss)])
 

@@ -22,11 +22,12 @@ if TYPE_CHECKING:
 _MOST_NAMES = 12
 
 
-def needs_blocks(kb: KnowledgeBase, needs: Needs) -> Iterator[Block]:
+def needs_blocks(kb: KnowledgeBase, needs: Needs, under_title: bool = False) -> Iterator[Block]:
     goal, noun = needs.goal, kb.universe.noun
-    lines = [f"{goal.title}: {goal.dataset.count:,} of {counted(goal.within.count, noun)}"]
-    if needs.inherited is not None:
-        lines.append(f"Its model reads {listed(needs.inherited, most=_MOST_NAMES) or 'no feature'}.")
+    share = f"{goal.dataset.count:,} of {counted(goal.within.count, noun)}"
+    lines = [share if under_title else f"{goal.title}: {share}"]
+    if needs.inherited is not None and not (needs.inherited and set(needs.inherited) <= needs.left_out.keys()):
+        lines.append(f"Its definition reads {listed(needs.inherited, most=_MOST_NAMES) or 'no feature'}.")
     yield Paragraph(*lines)
     if needs.twins is not None:
         yield from _twins(kb, needs, *needs.twins)
@@ -49,16 +50,17 @@ def _in_a_list(feature: Node) -> str:
 
 def _sets(needs: Needs, noun: str) -> Iterator[Block]:
     size, sets = len(needs.sets[0]), [", ".join(map(_in_a_list, each)) for each in needs.sets]
-    enough = (
-        f"{size:,} of {counted(len(needs.features), 'feature')} {'tells' if size == 1 else 'tell'} it from the rest"
-    )
+    enough = f"To tell it from the rest takes {size:,} of {counted(len(needs.features), 'feature')}"
     if not needs.minimal:
-        yield Paragraph(f"{enough}. This is not proved smallest: it takes at least {needs.at_least:,}.")
+        least = f"{needs.at_least:,}"
+        yield Paragraph(
+            f"The smallest set found has {counted(size, 'feature')}. It is proved only that it takes {least}."
+        )
     elif needs.complete:
-        which = "This is the only such set" if len(sets) == 1 else f"These are all {len(sets):,} such sets"
-        yield Paragraph(f"{enough}, and it is proved that no fewer do. {which}:")
+        which = "Only this set does" if len(sets) == 1 else f"Only these {len(sets):,} sets do"
+        yield Paragraph(f"{enough}; it is proved that no fewer do. {which}:")
     else:
-        yield Paragraph(f"{enough}, and it is proved that no fewer do. Some such sets:")
+        yield Paragraph(f"{enough}; it is proved that no fewer do. For example:")
     if needs.combinations is None:
         yield Code(*sets)
     else:
@@ -66,17 +68,18 @@ def _sets(needs: Needs, noun: str) -> Iterator[Block]:
             ["combinations", "features"], [(f"{n:,}", s) for n, s in zip(needs.combinations, sets, strict=True)]
         )
 
-    lines = ["No one feature is in every set that suffices."]
     if needs.necessary is None:
-        lines = ["The time ran out before it was known which features every set needs."]
+        lines = ["The time ran out before it was known which features are indispensable."]
     elif needs.necessary:
-        lines = [f"No set suffices without {listed(_names(needs.necessary), 'or', _MOST_NAMES)}."]
+        lines = [f"Indispensable, whatever else is measured: {listed(_names(needs.necessary), most=_MOST_NAMES)}."]
+    else:
+        lines = ["No feature is indispensable: without any one of them, all the others together suffice."]
     if needs.combinations and ROWS_A_CELL * needs.combinations[0] > needs.goal.within.count:
         lines.append(f"Few {noun}s share a combination of values, so these features may suffice by chance.")
     if not needs.minimal:
         lines.append("--time-limit lets the search go on for longer.")
     elif not needs.complete:
-        lines.append("There may be more; --limit sets how many are listed, and --time-limit how long they are sought.")
+        lines.append("Other sets of this size may do too; --limit lists more, and --time-limit seeks them for longer.")
     yield Paragraph(*lines)
 
 
@@ -85,7 +88,7 @@ def _twins(kb: KnowledgeBase, needs: Needs, inside: Element, outside: Element) -
     agree = f"they agree on {listed(_names(needs.features))}" if offered <= 3 else f"they agree on all {offered:,}"
     yield Paragraph(
         "No set of features tells it from the rest: a feature is missing.",
-        f"The {noun} {cell_text(inside)} is inside and {cell_text(outside)} is outside, "
+        f"{noun.capitalize()} {cell_text(inside)} is inside and {noun} {cell_text(outside)} is outside, "
         f"yet {agree if offered else 'there is no feature to compare'}.",
     )
     if kb.universe.grid:

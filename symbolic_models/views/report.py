@@ -82,7 +82,10 @@ def _headlines(kb: KnowledgeBase, report: Any) -> Iterator[tuple[str, str]]:
         proved = sum(each.answer.verdict == "proved" for each in report.declared)
         yield f"{proved:,} of {len(report.declared):,}", "declared theorems proved"
     if report.theorems is not None:
-        yield headline(len(report.theorems.theorems), "theorem discovered", "theorems discovered")
+        number, noun = headline(len(report.theorems.theorems), "theorem", "theorems")
+        yield (
+            (number, f"{noun} discovered") if report.theorems.complete else (f"{number}+", "theorems; the list is cut")
+        )
 
 
 def _rounded(number: int) -> str:

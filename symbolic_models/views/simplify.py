@@ -13,7 +13,7 @@ from symbolic_models.views.blocks import Block, Code, Paragraph
 
 
 def simplified_blocks(
-    kb: KnowledgeBase, found: Simplified, size_before: int, show: Callable[[Node], str]
+    kb: KnowledgeBase, found: Simplified, size_before: int, late: bool, show: Callable[[Node], str]
 ) -> Iterator[Block]:
     yield Code(show(found.formula))
     if not kb.ground.free and found.size:
@@ -22,7 +22,8 @@ def simplified_blocks(
     if (terms := term_count(found)) is not None:
         sizes = f"{counted(terms, _term_noun(found))} with {sizes}"
     sizes += ", as before" if found.size == size_before else f", from {size_before:,}"
-    yield Paragraph(f"{sizes}. It is equal to the input {equality_scope(kb)}.", _verdict(found))
+    cut_short = ["The time ran out, and this is the best found; --time-limit gives longer."] * late
+    yield Paragraph(f"{sizes}. It is equal to the input {equality_scope(kb)}.", _verdict(found), *cut_short)
 
 
 def term_count(found: Simplified) -> int | None:

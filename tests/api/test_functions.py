@@ -1,3 +1,4 @@
+import copy
 import json
 import pickle
 import signal
@@ -42,6 +43,47 @@ def test_a_frame_comes_back_in_its_own_library():
     assert sm.prove("x > 5", frame).to_frame().equals(frame.loc[["a"]])
     assert isinstance(sm.describe("x > 5", frame).to_frame(), pd.DataFrame)
     assert sm.select("x0 > 5", frame.to_numpy()).to_frame().equals(pl.DataFrame({"x0": [6, 7]}))
+
+
+@pytest.mark.parametrize("read", [lambda frame: frame, lambda frame: sm.load(frame).with_model("any_x", "x > 0")])
+def test_pandas_data_goes_by_its_labels(read, caplog):
+    frame = pd.DataFrame({"x": [4, 1, 3, 2, 5]})
+    source, low = read(frame), frame["x"].sort_values() < 3
+    for target in (low, frame.index[frame["x"] < 3]):
+        assert sm.explain(target, source, max_size=1).formula.evaluate(frame).tolist() == low.sort_index().tolist()
+    assert list(sm.load(source).with_dataset("low", low.astype(int)).extension("low")) == [2, 4]
+    assert sm.select("x < 3", source).to_frame().equals(frame[frame["x"] < 3])
+    assert sm.load(source, where="x < 3").values("2 * x").to_dict() == {1: 2, 3: 4}
+    assert "rows from 1" not in caplog.text
+    sm.features({1, 3}, source)
+    assert "rows from 1" in caplog.text
+    with pytest.raises(sm.InputError, match="no label 7"):
+        sm.features(pd.Index([1, 7]), source)
+
+
+def test_names_may_come_from_an_iterator():
+    frame = pd.DataFrame({"kind": [*"abab"], "x": [1, 2, 1, 2], "y": [3, 4, 3, 4]})
+    assert [each.candidates for each in sm.features("kind", frame, use=iter(["y"]))] == [["y"], ["y"]]
+    assert sm.report(frame, ignore=frame.columns[:2]).conditions == 2
+
+
+def test_an_empty_answer_has_its_columns():
+    assert "formula" in sm.generate(NUMBERS, min_support="100%").to_frame().columns
+    assert sm.features("seen", NUMBERS, use="even").to_frame().shape == (0, 2)
+    assert "score" in sm.solve("?x and seen === even", NUMBERS).to_frame().columns
+
+
+def test_a_dataset_is_a_set_within_the_scope():
+    kb = sm.load(NUMBERS, where="n < 7")
+    even, seen = kb.extension("even"), kb.extension("seen")
+    assert (list(~even), list(even | seen), list(even ^ seen), len(even - seen)) == (
+        [1, 3, 5],
+        [2, 3, 4, 6],
+        [2, 3, 6],
+        2,
+    )
+    assert (4 in even, 8 in even, even & seen < even, even == kb.pairings()[0].extension) == (True, False, True, True)
+    assert sm.explain(~even, kb).formula == "not even"
 
 
 def test_a_file_gives_typed_columns(scratch):
@@ -134,6 +176,19 @@ def test_notes_are_logged(caplog):
         (lambda: sm.select("even", sm.load(NUMBERS), key="n"), sm.InputError, "load"),
         (lambda: sm.select(pd.DataFrame({"x": [1]}), "x > 1"), sm.InputError, "second"),
         (lambda: sm.run(pd.DataFrame({"x": [1]})), sm.InputError, "rule file"),
+        (lambda: sm.explain(pd.DataFrame({"x": [1]}), "x"), sm.InputError, "target comes first"),
+        (lambda: sm.select("even", NUMBERS, where=[True]), sm.InputError, "`where` is a formula"),
+        (lambda: sm.select("even", NUMBERS, graph=3), sm.InputError, "file"),
+        (lambda: sm.select("x0", np.eye(2), key=["x0"]), sm.InputError, "one name"),
+        (lambda: sm.select("x0", np.eye(2), engine="fast"), sm.InputError, "bitsets or bdd"),
+        (lambda: sm.select("even", NUMBERS, listener=print), sm.InputError, "note"),
+        (lambda: sm.prove("p", table="no"), sm.InputError, "True or False"),
+        (lambda: sm.theorems(NUMBERS, use=[]), sm.InputError, "names nothing"),
+        (lambda: sm.select("even", NUMBERS).formula.evaluate(NUMBERS, where="n > 1"), TypeError, "where"),
+        (lambda: sm.load(NUMBERS).with_model("m", "n > k", parameters=3), sm.InputError, "collection"),
+        (lambda: sm.load(NUMBERS).with_theorem("t", "even", gloss=3), sm.InputError, "gloss"),
+        (lambda: sm.load(NUMBERS).extension("even") & {2}, sm.InputError, "own universe"),
+        (lambda: sm.run(NUMBERS + "select even").members, AttributeError, "list of results"),
         (lambda: sm.load(None), sm.InputError, "source"),
     ],
 )
@@ -166,7 +221,10 @@ def test_a_result_pickles_with_its_keys_and_view():
     assert (str(kept), kept.to_dict(), kept.counterexample) == (str(refuted), refuted.to_dict(), 1)
     assert not kept
     assert kept.statement.evaluate("universe n in 1..2").tolist() == [False, True]
-    assert pickle.loads(pickle.dumps(sm.run(NUMBERS + "select even")))[0].count == 6
+    assert list(dict(kept)) == refuted.keys() and "verdict" in kept and copy.deepcopy(refuted).to_frame().height == 6
+    answers = sm.run(NUMBERS + "select even", format="latex")
+    kept = pickle.loads(pickle.dumps(pickle.loads(pickle.dumps(answers))))
+    assert (kept[0].count, str(kept), repr(kept), kept.to_json()) == (6, str(answers), repr(answers), answers.to_json())
 
 
 def test_threads_share_a_knowledge_base():

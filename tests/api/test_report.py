@@ -125,3 +125,10 @@ def test_the_page_is_written_when_time_runs_out(scratch):
     assert report.hierarchy is None and report.network is None
     text = Page((scratch / "late.html").read_text(encoding="utf-8")).text
     assert "n is prime" in text and "not counted" in text and "share of the time ran out" in text
+
+
+def test_a_cut_list_of_theorems_is_no_count(scratch, monkeypatch):
+    assert "theorems discovered" in str(sm.report("rules/numbers.rules"))
+    monkeypatch.setattr("symbolic_models.api.theorems._DEFAULT_LIMIT", 5)
+    summary = str(sm.report("rules/numbers.rules"))
+    assert "5+" in summary and "the list is cut" in summary and "theorems discovered" not in summary

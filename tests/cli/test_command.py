@@ -84,12 +84,61 @@ def test_exit_status(cli, scratch, arguments, status):
         (["select", "true", "absent.csv", "--graph", "a.jpg"], ".svg"),
         (["select", "true", "absent.csv", "--format", "sql", "--dialect", "postgress"], "postgres"),
         (["select", "p", "--dialect", "sqlite"], "--format sql"),
+        (["select", "p", "--limit", "1", "--limit", "2"], "--limit takes one value"),
+        (["select", "p", "--graph", ""], "the name of a file"),
+        (["theorems", "penguins.csv", "--use", ""], "--use names nothing"),
+        (["theorems", "penguins.csv", "--max-premise", "-1"], "--max-premise must be"),
+        (["generate", "penguins.csv", "--limit", "0"], "from 1 up, or all"),
+        (["solve", "?a & ?b === prime", "rules/numbers.rules", "--xor"], "add --max-size"),
+        (["explain", "rules/gods.csv", "penguins.csv"], "write @rules/gods.csv"),
+        (["explain", "sex", "penguins.csv", "--max-overlap", "0.2"], "add --top"),
+        (["explain", "sex", "penguins.csv", "--settings", "seed=3"], "give --seed"),
+        (["explain", "sex", "penguins.csv", "--unseen", ""], "neither true nor false"),
+        (["explain", "sex", "penguins.csv", "--ties", "-1"], "--ties must be"),
+        (["explain", "sex", "penguins.csv", "--graph", "a.svg", "--plot", "./a.svg"], "both name"),
     ],
 )
 def test_a_mistake_gets_one_line(cli, scratch, arguments, words):
     status, out, err = cli(*arguments)
     assert (status, out, err.count("\n")) == (2, "", 1)
     assert err.startswith("error: ") and words in err
+
+
+@pytest.mark.parametrize(
+    ("question", "key", "count"),
+    [
+        ("generate apart.json --max-size 2", "models", 7 + 2 * 21),  # each negation, each union and its negation
+        ("features x0 wide.csv", "sets", 12),
+        ("report wide.csv --ignore x0", "models", 12),
+        ("hierarchy wide.csv", "nodes", 1),
+    ],
+)
+def test_a_limit_may_be_all_or_huge(cli, scratch, question, key, count):
+    (scratch / "wide.csv").write_text("\n".join(map(",".join, [[f"x{k}" for k in range(13)], "0" * 13, "1" * 13])))
+    (scratch / "apart.json").write_text(json.dumps({name: [name] for name in "abcdefg"}))
+    for limit in ("all", "9" * 30):
+        assert cli(*question.split(), "--limit", limit).status == 0
+        assert len(json.loads(cli(*question.split(), "--limit", limit, "--json").out)[key]) == count
+
+
+def test_each_where_narrows(cli, scratch):
+    out = cli("select", "true", "rules/numbers.rules", "--where", "n < 4 or n > 18", "--where", "prime", "--json").out
+    assert json.loads(out)["members"] == [2, 3, 19]
+
+
+def test_ties_takes_a_number_or_none(cli, scratch):
+    (scratch / "same.csv").write_text("y,a,b,c\n1,1,1,1\n0,0,0,0\n")
+    for words, count in (("--ties y same.csv", 3), ("y same.csv --ties", 3), ("--ties 2 y same.csv", 2)):
+        assert len(json.loads(cli("explain", *words.split(), "--json").out)["ties"]) == count
+
+
+def test_a_setting_that_nothing_reads_gets_a_note(cli, scratch):
+    assert "`prise`" in cli("explain", "prime", "rules/numbers.rules", "--max-size", 1, "--settings", "prise=1").err
+
+
+def test_format_never_prints_prose(cli, scratch):
+    status, out, err = cli("solve", "?x and ω7 === ω2", "rules/numbers.rules", "--format", "sql")
+    assert (status, out, "No solution" in err) == (1, "", True)
 
 
 def test_output_keeps_the_cells_as_they_were_spelt(cli, scratch):

@@ -129,3 +129,10 @@ def test_an_interrupt_does_not_wait_for_the_integer_solver(monkeypatch):
     released.set()
     assert not proved
     assert {row for at in chosen for row in (at, (at + 1) % 201)} == set(range(201))
+
+
+def test_it_says_when_the_time_ran_out(cli):
+    hard = "a&b&c | ~a&d&e | b&~e&f | ~c&g&~h | a&~d&h"
+    assert "The time ran out" in cli("simplify", hard, "--time-limit", "1e-9").out
+    assert json.loads(cli("simplify", hard, "--time-limit", "1e-9", "--json").out)["stopped"] == "deadline"
+    assert json.loads(cli("simplify", "a & a", "--json").out)["stopped"] == "finished"
