@@ -21,7 +21,6 @@ from symbolic_models.reasoning.concepts.context import context_of
 from symbolic_models.universe.protocol import Dataset, Element
 
 Extensions = Mapping[Node, Dataset]
-_LISTED_LINKS = 3_000
 
 
 class Measured(Record):
@@ -118,7 +117,9 @@ def network_of(question: Question, extensions: Extensions) -> tuple[Network, int
     nodes = fair_share(list(first_names.values()), extensions, limits.NETWORK_MODELS)
     found = measures.network(question.kb, [extensions[node] for node in nodes])
     names = list(map(question.show, nodes))
-    strongest = zip(*(each[:_LISTED_LINKS].tolist() for each in (found.pairs, found.shared, found.scores)), strict=True)
+    strongest = zip(
+        *(each[: limits.PICTURE_EDGES].tolist() for each in (found.pairs, found.shared, found.scores)), strict=True
+    )
     links = [Link(names[first], names[second], shared, score) for (first, second), shared, score in strongest]
     counts = {name: extensions[node].count for name, node in zip(names, nodes, strict=True)}
     return Network(counts, len(found.pairs), links, measures.malleability(found.pairs)), len(first_names) - len(nodes)

@@ -28,9 +28,6 @@ class Pairing:
     datasets: tuple[Node, ...]
     unexplained: bool
 
-    def __repr__(self) -> str:
-        return f"<Pairing {' = '.join(self.names)}{', unexplained' * self.unexplained}: {self.extension!r}>"
-
     @property
     def nodes(self) -> tuple[Node, ...]:
         return (*self.models, *self.datasets)

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from symbolic_models.base.wording import counted, listed
-from symbolic_models.formula.nodes import Node
+from symbolic_models.formula.fold import walk
+from symbolic_models.formula.nodes import Name, Node
 from symbolic_models.formula.printing import to_text
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
 from symbolic_models.reasoning.explain.giveaways import ROWS_A_CELL
@@ -26,7 +27,8 @@ def needs_blocks(kb: KnowledgeBase, needs: Needs, under_title: bool = False) -> 
     goal, noun = needs.goal, kb.universe.noun
     share = f"{goal.dataset.count:,} of {counted(goal.within.count, noun)}"
     lines = [share if under_title else f"{goal.title}: {share}"]
-    if needs.inherited is not None and not (needs.inherited and set(needs.inherited) <= needs.left_out.keys()):
+    spelt = set() if goal.formula is None else {each.name for each in walk(goal.formula) if isinstance(each, Name)}
+    if needs.inherited is not None and set(needs.inherited) != spelt:  # or it would only repeat the target
         lines.append(f"Its definition reads {listed(needs.inherited, most=_MOST_NAMES) or 'no feature'}.")
     yield Paragraph(*lines)
     if needs.twins is not None:
@@ -57,7 +59,7 @@ def _sets(needs: Needs, noun: str) -> Iterator[Block]:
             f"The smallest set found has {counted(size, 'feature')}. It is proved only that it takes {least}."
         )
     elif needs.complete:
-        which = "Only this set does" if len(sets) == 1 else f"Only these {len(sets):,} sets do"
+        which = "Just one set of that size does" if len(sets) == 1 else f"Just {len(sets):,} sets of that size do"
         yield Paragraph(f"{enough}; it is proved that no fewer do. {which}:")
     else:
         yield Paragraph(f"{enough}; it is proved that no fewer do. For example:")
@@ -69,11 +71,11 @@ def _sets(needs: Needs, noun: str) -> Iterator[Block]:
         )
 
     if needs.necessary is None:
-        lines = ["The time ran out before it was known which features are indispensable."]
+        lines = ["The time ran out before it was known which features every set must include."]
     elif needs.necessary:
-        lines = [f"Indispensable, whatever else is measured: {listed(_names(needs.necessary), most=_MOST_NAMES)}."]
+        lines = [f"A set of any size must include {listed(_names(needs.necessary), most=_MOST_NAMES)}."]
     else:
-        lines = ["No feature is indispensable: without any one of them, all the others together suffice."]
+        lines = ["Any one feature can be done without, though the set may then have to be larger."]
     if needs.combinations and ROWS_A_CELL * needs.combinations[0] > needs.goal.within.count:
         lines.append(f"Few {noun}s share a combination of values, so these features may suffice by chance.")
     if not needs.minimal:
