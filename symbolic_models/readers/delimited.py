@@ -56,11 +56,11 @@ def _quote(lines: list[str]) -> str:
     found = re.findall(start + r"'(?:((?:[^'\\\n]|''|\\.)*+)' *(?=[,;\t|]|$)|(.?))", sample, re.MULTILINE)
     if not found or any(unclosed for _, unclosed in found):
         return '"'
-    needed = any(mark in cell for cell, _ in found for mark in _SEPARATORS)
-    # In `'90s,rockin'` the apostrophes are those of two words, and without them every row has as many separators.
-    if needed and len(found) < len(lines) - 1:
+    if any(mark in cell for cell, _ in found for mark in _SEPARATORS) and len(found) < len(lines) - 1:
+        # In `'90s,rockin'` the apostrophes are those of two words, and every row has as many separators as it is.
         return "'" if len({sum(map(line.count, _SEPARATORS)) for line in lines if line}) > 1 else '"'
-    return "'" if 2 * len(found) >= len(lines) else '"'
+    usual = 2 * len(found) >= len(lines) or lines[0].startswith("'") or all(" " in cell for cell, _ in found)
+    return "'" if usual else '"'
 
 
 def _without_row_quotes(text: str) -> str:

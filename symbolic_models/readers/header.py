@@ -2,6 +2,7 @@
 
 import itertools
 from collections import Counter
+from collections.abc import Iterator
 
 from symbolic_models.base.errors import InputError
 from symbolic_models.readers.grid import NOTHING, SAMPLE_ROWS, Grid, Rows, figure_columns, is_figure, is_ruled, is_year
@@ -39,30 +40,33 @@ def _stacked(rows: list[list[str]]) -> tuple[int, list[str]] | None:
     upper, lower, third = rows[:3]
     # pandas fills the upper row, and gives the name of its index a third one.
     indexed = len(rows) > 3 and all(upper[1:]) and all(lower[1:]) and not any(third[1:])
-    if upper[0].startswith("#") or is_ruled(lower) or any(is_figure(cell) and not is_year(cell) for cell in upper):
+    if upper[0].startswith("#") or is_ruled(lower) or _has_number(upper):
         return None
     if indexed and len(set(upper[1:])) < len(upper) - 1 and not (upper[0] and any(map(is_figure, lower))):
         return 3, [third[0], *map("_".join, zip(upper[1:], lower[1:], strict=True))]
-    figures = figure_columns(rows[2:])
-    over_figures = [lower[at] for at in figures if lower[at] not in NOTHING]
-    if (
-        not any(upper[1:])
-        or len(over_figures) < 2
-        or any(is_figure(cell) and not is_year(cell) for cell in over_figures)
-    ):
+    if not any(upper[1:]) or _has_number(lower) or _over_figures(lower, rows[2:]) < 2:
         return None
-    if all(map(is_year, over_figures)) and any(is_year(rows[2][at]) for at in figures):
-        return None
-
     named = [pair for pair in zip(upper, lower, strict=True) if any(pair)]
     if any(all(row) and len(set(row)) == len(row) for row in zip(*named, strict=True)):
         return None
-    groups = itertools.accumulate(upper, lambda before, cell: cell or before)  # a merged cell fills only its first
+    # A merged cell has its text in its first column.
+    groups: Iterator[str] = itertools.accumulate(upper, lambda before, cell: cell or before)
     copies = Counter(lower)
     return 2, [
         f"{group}_{name}" if name and group and (copies[name] > 1 or not lower[0]) else name or above
         for group, above, name in zip(groups, upper, lower, strict=True)
     ]
+
+
+def _over_figures(row: list[str], below: list[list[str]]) -> int:
+    """How many of its cells stand over numbers or dates, and are neither missing nor a year above years."""
+    columns = (at for at in figure_columns(below) if row[at] not in NOTHING)
+    return sum(not (is_year(row[at]) and all(is_year(other[at]) for other in below if other[at])) for at in columns)
+
+
+def _has_number(cells: list[str]) -> bool:
+    """A year may well be a name."""
+    return any(is_figure(cell) and not is_year(cell) for cell in cells)
 
 
 def _rows_above_header(sample: list[list[str]], used: Rows, widths: Rows) -> int:
@@ -79,13 +83,12 @@ def _rows_above_header(sample: list[list[str]], used: Rows, widths: Rows) -> int
         return remarks + (word not in NOTHING and not is_figure(word) and bool(figure_columns(sample[remarks + 2 :])))
     for at in range(remarks, len(sample) - 1):
         row = sample[at]
-        words = [cell for cell in row if cell and not is_year(cell)]
         full = counts[at] == widest
         if is_ruled(row) and at > remarks:
             break
-        if at > remarks and (full or counts[at] > max(counts[remarks:at])) and not any(map(is_figure, words)):
+        if at > remarks and (full or counts[at] > max(counts[remarks:at])) and not _has_number(row):
             set_apart = used[at] - used[at - 1] > 1 and at > 1 - (counts[0] == 1)
-            over_figures = any(row[column] not in NOTHING for column in figure_columns(sample[at + 1 :]))
+            over_figures = bool(_over_figures(row, sample[at + 1 :]))
             titles = max(counts[remarks:at]) == 1 and widest > 2 and len(set(widths[used[at : len(sample)]])) == 1
             if counts[at] >= widest - 1 and counts[at] > 1 and (set_apart or over_figures or (full and titles)):
                 return at

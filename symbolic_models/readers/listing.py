@@ -8,7 +8,7 @@ from symbolic_models.readers.cells import PADDING
 from symbolic_models.readers.text import display_name, read_text, unquoted
 
 _BULLET = re.compile(r"[-*•] +")
-_REMARK = re.compile(r"#( |#|$)|```")  # "#ff0000" is an element
+_REMARK = re.compile(r"#( |#|$)|```|[][{}]$")  # "#ff0000" is an element
 
 
 def read_listing(path: PathLike, encoding: str | None = None) -> list[str]:

@@ -53,7 +53,7 @@ def plain_numbers(reading: Reading, earlier: Mapping[str, Column]) -> tuple[dict
 
 def as_floats(columns: Mapping[str, pl.Series], marks: Mapping[str, str]) -> dict[str, pl.Series]:
     """The columns that `marks` names. A marker that is a number, such as -999, is made missing later."""
-    floats = {}
+    floats: dict[str, pl.Series] = {}
     for mark, cell in ((".", pl.all()), (",", pl.all().str.replace(",", ".", literal=True))):
         names = [name for name in marks if marks[name] == mark]
         frame = by_position(columns[name] for name in names).select(cell.cast(pl.Float64, strict=False))

@@ -15,7 +15,7 @@ from symbolic_models.base.columns import Column, Kind, SetFamily, Table
 from symbolic_models.base.errors import InputError
 from symbolic_models.base.files import PathLike
 from symbolic_models.readers.cells import Cells, by_position, is_coded
-from symbolic_models.readers.dates import SERIAL, is_date_name
+from symbolic_models.readers.dates import DATE_LIKE, SERIAL, is_date_name
 from symbolic_models.readers.delimited import read_delimited
 from symbolic_models.readers.families import family_of_mapping, sparse_family
 from symbolic_models.readers.family_files import read_context, read_gmt, read_json, read_json_lines
@@ -94,7 +94,8 @@ def _for_writing(name: str, series: pl.Series, read: Callable[[], Mapping[str, C
     """In a type that gives the same values wherever it is written. The table is typed only where that matters."""
     if series.dtype != pl.String:
         return series
-    if is_date_name(name) and series.str.contains(SERIAL).any() and (dates := read()[name]).kind is Kind.DATE:
+    dated = is_date_name(name) or series.head(100).str.contains(DATE_LIKE).any()
+    if dated and series.str.contains(SERIAL).any() and (dates := read()[name]).kind is Kind.DATE:
         return pl.Series(dates.values if dates.missing is None else np.where(dates.missing, _NO_DATE, dates.values))
     # "1.234" is that float only in a table where it was not read as a thousand and more.
     return series if _may_be_thousands(series) and read()[name].kind is not Kind.REAL else _without_loss(series)

@@ -49,7 +49,8 @@ class Spelled:
         self.absent = self.absent | unknown
         if self.absent.all() and not self.like:
             return None
-        dated = self.like is Kind.DATE or (not self.like and self.reading.from_sheet and is_date_name(self.name))
+        named = self.reading.from_sheet and is_date_name(self.name)
+        dated = self.like is Kind.DATE or (not self.like and (named or self._mostly(self.spellings.date_like)))
         serials = dated and are_serials(self.bare.filter(~self.absent))
         found = None if self.like is Kind.DATE or serials else self._numbers()
         if found is None and self.like in (None, Kind.DATE):

@@ -81,8 +81,6 @@ def _as_hours(text: pl.Series) -> pl.Series:
     stamps = text.str.to_datetime("%Y-%m-%d %H:%M:%S", strict=False)
     if (stamps.dt.year() < 1899).any() or (stamps.drop_nulls() == dt.datetime(1900, 1, 1)).all():
         return text  # old dates, or the one that stands for "unknown"
-    # The calendar has a 29 February 1900.
-    hours = (stamps - dt.datetime(1899, 12, 31)).dt.total_hours() + 24 * (stamps >= dt.datetime(1900, 3, 1)).cast(
-        pl.Int64
-    )
+    leap = (stamps >= dt.datetime(1900, 3, 1)).cast(pl.Int64)  # that calendar has a 29 February 1900
+    hours = (stamps - dt.datetime(1899, 12, 31)).dt.total_hours() + 24 * leap
     return (hours.cast(pl.String).str.zfill(2) + stamps.dt.strftime(":%M:%S")).fill_null(text).alias(text.name)

@@ -55,6 +55,18 @@ COLUMNS = [
     ("1/31/2024 12:05 AM|2/3/2024 1:00:30.5 pm", "date",
      [dt.datetime(2024, 1, 31, 0, 5), dt.datetime(2024, 2, 3, 13, 0, 30, 500000)]),
     ("2024-01-31T10:00:00+05:30|2024-01-31T04:30Z", "date", [dt.datetime(2024, 1, 31, 4, 30)] * 2),
+    ("1.1|1.10|1.2", "text", ["1.1", "1.10", "1.2"]),
+    ("3.9|3.10|3.11|", "text", ["3.9", "3.10", "3.11", None]),
+    ("1.5|1.50|2.25|3", "real", [1.5, 1.5, 2.25, 3]),
+    ("1.1|1.10|1.2|1.05", "real", [1.1, 1.1, 1.2, 1.05]),
+    ("1.1|1.10|1.2|1.25|1.3", "real", [1.1, 1.1, 1.2, 1.25, 1.3]),
+    ("2.5|3.10|4.8", "real", [2.5, 3.1, 4.8]),
+    ("$1.50|$-|$(3.00)", "real", [1.5, 0, -3]),
+    (".5|.a|#NV|.", "real", [0.5, None, None, None]),
+    ("ja|Nein", "Boolean", [True, False]),
+    ("31. Januar 2024|03-févr-24|3 feb. 2024|31JAN2024:00:00:00", "date", [JAN_31, FEB_3, FEB_3, JAN_31]),
+    ("45322|45325", "integer", [45322, 45325]),
+    ("2024-01-31|45325|2024-01-31", "date", [JAN_31, FEB_3, JAN_31]),
     ("NA|", "text", [None, None]),
 ]  # fmt: skip
 
@@ -63,6 +75,34 @@ COLUMNS = [
 def test_kind_and_values(tmp_path, column, kind, values):
     table = read(tmp_path, text_of(column.split("|")))
     assert (kinds(table)["x"], cells(table)["x"]) == (kind, values)
+
+
+@pytest.mark.parametrize(
+    ("name", "column", "values"),
+    [
+        ("AppVersion", "1.10|2.0|2.1", ["1.10", "2.0", "2.1"]),
+        ("icd_code", "250.0|250.00|038.9", ["250.0", "250.00", "038.9"]),
+        ("code_size", "250.0|250.00", [250, 250]),
+        ("Order Date", "45322|45325|", [JAN_31, FEB_3, None]),
+        ("created_at", "45322,4375|45325", [dt.datetime(2024, 1, 31, 10, 30), dt.datetime(2024, 2, 3)]),
+        ("sales_to_date", "45322|45325", [45322, 45325]),
+        ("date", "19753|19756", [19753, 19756]),
+    ],
+)
+def test_a_name_tells_codes_and_dates_from_numbers(tmp_path, name, column, values):
+    text = f"id;{name}\n" + "".join(f"r{at};{cell}\n" for at, cell in enumerate(column.split("|")))
+    assert cells(read(tmp_path, text))[name] == values
+
+
+def test_versions_and_measurements_at_random(tmp_path):
+    rng = random.Random(0)
+    for _ in range(20):
+        versions = [f"{major}.{minor}" for major in (1, 2) for minor in range(rng.randrange(11, 80))]
+        middle, spread = rng.uniform(1, 50), rng.choice([0.1, 0.3, 5])
+        sizes = [f"{abs(rng.gauss(middle, spread)):.{rng.choice([1, 2])}f}" for _ in versions]
+        assert cells(read(tmp_path, text_of(versions, sizes)))["x"] == versions
+        assert cells(read(tmp_path, text_of(sizes)))["x"] == list(map(float, sizes))
+    assert cells(read(tmp_path, text_of(["1.1", "1.10", "1.2"]), decimal="point"))["x"] == [1.1, 1.1, 1.2]
 
 
 def test_spellings_are_kept(tmp_path):

@@ -70,3 +70,11 @@ def test_a_thousands_point_never_becomes_a_decimal_one(tmp_path, decimal, values
     for name in ("out.xlsx", "out.parquet", "out.csv"):
         write_table(rows, tmp_path / name)
         assert cells(read_source(tmp_path / name, options))["n"] == values
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".tsv", ".xlsx", ".parquet"])
+def test_selected_rows_read_back_as_they_were_read(tmp_path, suffix):
+    source = saved(tmp_path, "text,v,date\n=1+1,1.1,45322\n@bob,1.10,\n''-x,1.2,45325\n+44 (0)20,1.9,45326\n")
+    write_table(original_rows(source, ReadOptions(), [True] * 4), tmp_path / f"out{suffix}")
+    assert cells(read_source(tmp_path / f"out{suffix}")) == cells(read_source(source))
+    assert cells(read_source(source))["text"] == ["=1+1", "@bob", "'-x", "+44 (0)20"]
