@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from symbolic_models.api.bounds import limit_of
 from symbolic_models.base.errors import InputError
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
 from symbolic_models.reasoning.select import list_members
@@ -24,7 +25,7 @@ class Dataset:
 
     def members(self, limit: int | None = None) -> list[Element]:
         """The first elements, or all, in the universe's order."""
-        return list_members(self._held, limit)
+        return list_members(self._held, limit_of(limit, None))
 
     def __len__(self) -> int:
         return self.count

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Unpack
 
 import polars as pl
@@ -60,7 +60,7 @@ class Features(Result):
         return needs_graph(self._question.kb, [self._needs])
 
     def _frame(self) -> pl.DataFrame:
-        counts = self.combinations or [None] * len(self.sets)
+        counts: Sequence[int | None] = self.combinations or [None] * len(self.sets)
         return pl.DataFrame(
             [self.sets, counts], {"features": pl.List(pl.String), "combinations": pl.Int64}, orient="col"
         )

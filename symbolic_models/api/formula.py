@@ -162,8 +162,6 @@ class Formula:
 def text_of(formula: object) -> str:
     """The text of what a user gave as a formula."""
     if not isinstance(formula, str | Formula):
-        raise InputError(
-            f"a formula is written as text, and this is of type {type(formula).__name__}",
-            hint="the source comes second",
-        )
+        hint = "the source comes second" if hasattr(formula, "columns") else "write it as in 'x > 3'"
+        raise InputError(f"a formula is written as text, and this is of type {type(formula).__name__}", hint=hint)
     return str(formula)

@@ -105,6 +105,8 @@ def generate(
     if kb.scope.is_empty:
         raise InputError(f"there is no {kb.universe.noun} to make models of")
     support = support_of(min_support, kb.scope.count)
+    if support >= kb.scope.count:  # nothing new is so large, which a search would show only by trying everything
+        max_size = 1
     conditions = plain_conditions(kb, use, ignore)
     found = generate_models(kb, conditions, most, max_size, bool(xor), support, min_size)
     deadline = current_deadline()

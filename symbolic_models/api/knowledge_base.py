@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -79,10 +79,7 @@ class KnowledgeBase(Shown, Loaded):
             return self.__getattribute__(name)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        kb = self._kb
-        if kb.universe.listed:
-            return self._of, (kb, self._pandas)
-        return _rebuilt, (whole_outline(kb), kb.name, kb.path)  # BDDs do not pickle, and are made again when needed
+        return _rebuilt, (whole_outline(self._kb), self.name, self.path, self._pandas)
 
     def _blocks(self) -> Iterator[Block]:
         yield from knowledge_blocks(self._kb)
@@ -219,9 +216,8 @@ class KnowledgeBase(Shown, Loaded):
         save(self._kb, checked({"output": path or ""})["output"])
 
 
-def _rebuilt(sketch: Outline, name: str, path: Path | None) -> KnowledgeBase:
-    kb = sketch.knowledge_base()
-    return KnowledgeBase(kb.meaning, name, path, kb.condition)
+def _rebuilt(sketch: Outline, name: str, path: Path | None, pandas: Any) -> KnowledgeBase:
+    return KnowledgeBase._of(replace(sketch.knowledge_base(), name=name, path=path), pandas)
 
 
 def _declared(definitions: Mapping[str, Definition | TableRelation]) -> dict[str, Declared]:

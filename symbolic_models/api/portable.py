@@ -1,4 +1,4 @@
-"""What a formula needs of its knowledge base, without the data: small enough to pickle, and safe to share."""
+"""Knowledge bases as plain data that pickles: whole, or just what one formula needs, which is safe to share."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -16,24 +16,23 @@ from symbolic_models.language.declarations import Declaration, GridUniverse
 
 @dataclass(frozen=True)
 class Outline:
-    """A table keeps the kinds and spellings of the columns that are read, and a set family the names of its sets."""
-
     shape: Table | SetFamily | Dimensions | GridUniverse
     key: str | None
     engine: str | None
     definitions: tuple[Declaration, ...]
     links: Mapping[str, Table]  # a relation that is read from a table is a definition too
     condition: Node | None
+    declaration: Declaration | None = None
+    free: bool = False
 
     def knowledge_base(self) -> KnowledgeBase:
-        """A table or a set family comes back with no elements."""
-        ground = replace(self._ground(), links=self.links)
+        ground = replace(self._ground(), links=self.links, declaration=self.declaration, free=self.free)
         return KnowledgeBase(Meaning(ground, self.definitions), condition=self.condition)
 
     def _ground(self) -> Ground:
         match self.shape:
             case Table():
-                return table_ground(self.shape.take(np.arange(0)), self.key)
+                return table_ground(self.shape.take(np.arange(self.shape.rows)), self.key)
             case SetFamily():
                 return family_ground(self.shape)
             case GridUniverse():
@@ -42,6 +41,7 @@ class Outline:
 
 
 def outline(kb: KnowledgeBase, node: Node, columns: Mapping[str, Column]) -> Outline:
+    """A table keeps the kinds and spellings of the columns that are read, and a set family the names of its sets."""
     ground = kb.ground
     used = {*kb.names_in(node), *(() if kb.condition is None else kb.names_in(kb.condition)), ground.key}
     shape: Table | SetFamily | Dimensions | GridUniverse
@@ -57,9 +57,10 @@ def outline(kb: KnowledgeBase, node: Node, columns: Mapping[str, Column]) -> Out
 
 
 def whole_outline(kb: KnowledgeBase) -> Outline:
-    """All of a knowledge base whose universe is not listed, and so has no data."""
-    ground = kb.ground
-    return Outline(_space(kb), None, ground.engine, kb.declarations, ground.links, kb.condition)
+    """All but the caches, locks and BDDs, which do not pickle."""
+    g = kb.ground
+    shape = kb.universe.table or g.family or _space(kb)
+    return Outline(shape, g.key, g.engine, kb.declarations, g.links, kb.condition, g.declaration, g.free)
 
 
 def _space(kb: KnowledgeBase) -> Dimensions | GridUniverse:

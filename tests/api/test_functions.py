@@ -141,10 +141,25 @@ def test_a_knowledge_base_speaks_in_text():
     assert sm.load(pl.DataFrame({"a b": ["x", None]})).values("a b").to_list() == ["x", None]
 
 
-@pytest.mark.parametrize("engine", ["bitsets", "bdd"])
-def test_a_knowledge_base_pickles(engine):
-    kb = pickle.loads(pickle.dumps(sm.load(NUMBERS, engine=engine, where="n > 8")))
-    assert sm.select("twice", kb).members == [10, 12]
+@pytest.mark.parametrize(
+    ("source", "options"),
+    [
+        (NUMBERS, {"where": "n > 8"}),
+        ("rules/lattice.rules", {"engine": "bdd"}),
+        ("rules/family.rules", {}),
+        ("penguins.csv", {"where": "year > 2007"}),
+        ({"a": {1, 2}, "b": {2}}, {"background": [3, 2, 1]}),
+        ("model m: p or q\n", {}),
+    ],
+)
+def test_a_knowledge_base_pickles_after_use(scratch, source, options):
+    kb = sm.load(source, **options)
+    before = sm.hierarchy(kb).to_json()
+    copied = pickle.loads(pickle.dumps(kb))
+    assert sm.hierarchy(copied).to_json() == before
+    copied.save("copied.rules")
+    kb.save("kb.rules")
+    assert (scratch / "copied.rules").read_text().replace("copied-", "kb-") == (scratch / "kb.rules").read_text()
 
 
 def test_users_text_is_never_markup_or_a_control_code():

@@ -118,3 +118,8 @@ def test_the_command(scratch, cli):
     (scratch / "bare.rules").write_text("universe n in 1..9\n")
     assert "no models" in cli("generate", "bare.rules").err
     assert cli("generate", "penguins.csv", "--output", "more.txt").status == 2
+
+
+def test_a_support_that_nothing_can_have_needs_no_search(scratch):
+    answer = sm.generate("penguins.csv", min_support=5000, time_limit=10)
+    assert (answer.models, answer.complete, answer.exit_status) == ([], True, 0)
