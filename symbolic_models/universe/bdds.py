@@ -187,7 +187,7 @@ class BddUniverse(Engine):
         return Evaluation(self.encoding, self._algebra, self._memory)
 
     def _satisfying(self, condition: Node) -> Bdd:
-        holds = self.evaluation().top().evaluate(condition)
+        holds = self.evaluation().whole(condition)
         if broken := faults.within(holds.faults, self.everything.function):
             position, cause = min((self._first(where), cause) for cause, where in broken.items())
             raise cause.error(self.space.describe(position))

@@ -6,7 +6,7 @@ vertices. The connectives keep the form below, so it is found by its meaning, ho
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from itertools import combinations
@@ -14,10 +14,7 @@ from operator import or_
 
 from oxidd.bcdd import BCDDFunction as Bdd
 
-from symbolic_models.base.deadline import check_deadline
 from symbolic_models.universe.elimination import Paths, include
-
-_RUN = 256
 
 Guards = Mapping[tuple[int, int], Bdd]
 
@@ -99,23 +96,9 @@ def decided(condition: Bdd | Demands) -> Bdd:
     return condition.truth if isinstance(condition, Demands) else condition
 
 
-def all_of(conditions: Sequence[Bdd], true: Bdd) -> Bdd:
-    """Left to right, which suits constraints that spread forwards from a cell, as those on queens do.
-
-    Each step walks the result so far, so a long list is joined a run at a time, from the bottom up.
-    """
-    holds = true
-    for start in reversed(range(0, len(conditions), _RUN)):
-        run = true
-        for condition in conditions[start : start + _RUN]:
-            check_deadline()
-            run &= condition
-        holds &= run
-    return holds
-
-
-def conjunction(conditions: Sequence[Bdd | Demands], true: Bdd) -> Bdd | Demands:
-    plain = all_of([each for each in conditions if not isinstance(each, Demands)], true)
+def conjunction(conditions: Sequence[Bdd | Demands], join: Callable[[list[Bdd]], Bdd]) -> Bdd | Demands:
+    """`join` is the conjunction of those that are diagrams already."""
+    plain = join([each for each in conditions if not isinstance(each, Demands)])
     waiting = [each.affirmed() for each in conditions if isinstance(each, Demands)]
     if not waiting or not plain.satisfiable():
         return plain
@@ -123,13 +106,12 @@ def conjunction(conditions: Sequence[Bdd | Demands], true: Bdd) -> Bdd | Demands
         # q ∧ ¬(p ∧ C) is ¬((q → p) ∧ (q → C))
         guards = {pair: guard & plain for pair, guard in lone.guards.items()}
         return replace(lone, plain=plain.imp(lone.plain), guards=guards)
-    first = next((each for each in waiting if not each.negated), None)
-    merged: dict[tuple[int, int], Bdd] = {}
+    alike: dict[tuple[Paths, bool], dict[tuple[int, int], Bdd]] = {}
     for each in waiting:
-        if first is None or each.negated or each.paths is not first.paths or each.wanted != first.wanted:
-            plain &= each.truth
-        else:
-            plain &= each.plain
-            for pair, guard in each.guards.items():
-                include(merged, pair, guard)
-    return plain if first is None else Demands(first.paths, plain, merged, first.wanted)
+        plain &= each.truth if each.negated else each.plain
+        for pair, guard in () if each.negated else each.guards.items():
+            include(alike.setdefault((each.paths, each.wanted), {}), pair, guard)
+    result: Bdd | Demands = plain
+    for (paths, wanted), guards in reversed(alike.items()):
+        result = Demands(paths, decided(result), guards, wanted)
+    return result

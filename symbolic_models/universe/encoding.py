@@ -13,6 +13,7 @@ from symbolic_models.base import limits
 from symbolic_models.base.deadline import check_deadline
 from symbolic_models.base.errors import LimitError
 from symbolic_models.universe import integers
+from symbolic_models.universe.conjoining import all_of
 from symbolic_models.universe.integers import Integer
 from symbolic_models.universe.managers import new_manager
 from symbolic_models.universe.products import Product
@@ -21,6 +22,18 @@ COPIES = 6
 """Each bit has a variable for the element under test (copy 0) and, next to it, one for each of five others."""
 
 _NARROW = 4  # bits of a dimension that is better kept together than interleaved with the others
+_MOST_INTERLEAVED = 14  # dimensions. Each may double a diagram, even that of the codes which stand for an element.
+
+
+def _interleaved(widths: Sequence[int]) -> dict[int, int]:
+    """For each dimension whose bits alternate with those of others, the number of its group.
+
+    Sums and comparisons of wide numbers stay small only if bits of equal weight are neighbours. But interleaving k
+    numbers costs about 2**k nodes, where keeping one of w bits together costs 2**w, so the many and narrow stay whole.
+    """
+    too_narrow = max(_NARROW, sum(width > _NARROW for width in widths) - 5)
+    wide = [place for place, width in enumerate(widths) if width > too_narrow]
+    return {place: rank // _MOST_INTERLEAVED for rank, place in enumerate(wide)}
 
 
 class Encoding:
@@ -32,9 +45,9 @@ class Encoding:
         self.length = sum(self.widths)
         if self.length > limits.BDD_VARIABLES:
             raise LimitError(f"one {space.noun} takes {self.length:,} bits, and the limit is {limits.BDD_VARIABLES:,}")
-        # Sums and comparisons of wide numbers stay small only if bits of equal weight are neighbours.
         bits = [(place, weight) for place, width in enumerate(self.widths) for weight in reversed(range(width))]
-        order = sorted(bits, key=lambda bit: (1, -bit[1]) if self.widths[bit[0]] > _NARROW else (0, 0))
+        groups = _interleaved(self.widths)
+        order = sorted(bits, key=lambda bit: (groups[bit[0]], -bit[1]) if bit[0] in groups else (-1, 0))
         levels = {bit: COPIES * level for level, bit in enumerate(order)}
         self.numbers = [levels[bit] for bit in bits]
 
@@ -45,6 +58,7 @@ class Encoding:
         self.true, self.false = self.manager.true(), self.manager.false()
         self._codes = [[self.manager.var(number + copy) for number in self.numbers] for copy in range(COPIES)]
         self._starts = list(accumulate(self.widths, initial=0))
+        self._bounds: dict[int, list[Bdd]] = {}
         self._valid: dict[int, Bdd] = {}
 
     def code(self, copy: int) -> list[Bdd]:
@@ -54,14 +68,21 @@ class Encoding:
         start, width = self._starts[dimension], self.widths[dimension]
         return Integer((*reversed(self.code(copy)[start : start + width]), self.false), 0, (1 << width) - 1)
 
+    def bounds(self, copy: int) -> list[Bdd]:
+        """For each dimension that has spare codes: its digit is none of them."""
+        if copy not in self._bounds:
+            sizes = enumerate(dimension.size for dimension in self.space.dimensions.values())
+            self._bounds[copy] = [
+                integers.less(self.digit(place, copy), integers.constant(size, self.true))
+                for place, size in sizes
+                if size & (size - 1)
+            ]
+        return self._bounds[copy]
+
     def valid(self, copy: int) -> Bdd:
         """The codes that stand for an element."""
         if copy not in self._valid:
-            valid = self.true
-            for place, dimension in reversed(list(enumerate(self.space.dimensions.values()))):
-                if dimension.size & (dimension.size - 1):
-                    valid &= integers.less(self.digit(place, copy), integers.constant(dimension.size, self.true))
-            self._valid[copy] = valid
+            self._valid[copy] = all_of(self.bounds(copy), self.true)
         return self._valid[copy]
 
     def exists(self, copy: int, function: Bdd, other: Bdd | None = None) -> Bdd:

@@ -47,6 +47,13 @@ class OneOf(Node):
 
 
 @dataclass(frozen=True, eq=False)
+class Constraints(Node):
+    """All that a whole formula asks of an element, however its models group it."""
+
+    parts: tuple[Node, ...]
+
+
+@dataclass(frozen=True, eq=False)
 class Edge(Node):
     source: int
     target: int

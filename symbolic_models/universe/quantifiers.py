@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 
 _BATCH = 1 << 16
 _MANY_ROWS = 2_000  # from here on, a pass over all rows for each value beats pairing them up
+_FIRST_ROUND = 4  # values that `any` tries for each row before it drops those that have a witness
+_FEW_FOUND = 0.01  # the share of rows with a new witness, below which more rounds are not worth it
 _ONE = n.Literal(1)
 
 
@@ -44,8 +46,8 @@ def quantify(frame: Frame, node: Quantifier) -> Vector:
         keys = spans.starts * (frame.run.space.size + 1) + spans.counts
         _, firsts, groups = np.unique(keys, return_index=True, return_inverse=True)
         leaders = frame.child("leader", constant(0), firsts, len(firsts))
-        return _gather(leaders, node, pair_up(leaders, node.variable, spans.take(firsts), node)).take(groups)
-    return _gather(frame, node, pair_up(frame, node.variable, spans, node))
+        return _over_pairs(leaders, node, spans.take(firsts)).take(groups)
+    return _over_pairs(frame, node, spans)
 
 
 def _needed(node: Quantifier) -> Node:
@@ -81,17 +83,17 @@ def _over_range(frame: Frame, node: Quantifier, domain: n.Range) -> Vector:
     broken, missing = faults.merged([low.faults, high.faults]), either(low.missing, high.missing)
     sound = faults.surely(np.True_ if missing is None else ~missing, broken)  # a missing bound leaves no values
     lengths = np.maximum(high.values.astype(float) - low.values.astype(float) + 1, 0) * sound
-    if (rough := int(spread(lengths, frame.size).sum())) > 2 * limits.QUANTIFIER_WORK:
+    if (rough := int(spread(lengths, frame.size).sum())) > 1 << 62:  # too many to count in an array
         spend(frame, rough, node)
     # A bound beyond 64 bits does no harm where it leaves the range empty.
     starts, stops = (_where_needed(end, lengths > 0, node) for end in (low, high))
     counts = np.where(lengths > 0, np.maximum(stops - starts + 1, 0), 0)
     if counts.ndim or frame.size < _MANY_ROWS:
-        spans = Spans(spread(starts, frame.size), spread(counts, frame.size))
-        result = _gather(frame, node, pair_up(frame, node.variable, spans, node))
+        result = _over_pairs(frame, node, Spans(spread(starts, frame.size), spread(counts, frame.size)))
     else:
         spend(frame, int(counts) * frame.size, node)
-        result = _gather(frame, node, _value_by_value(frame, node.variable, range(int(starts), int(starts + counts))))
+        children = _value_by_value(frame, node.variable, range(int(starts), int(starts + counts)))
+        result = _any(node, children, np.zeros(frame.size, bool)) if node.kind == "any" else _sum(frame, node, children)
     result.faults = faults.merged([broken, result.faults])
     return result
 
@@ -115,21 +117,37 @@ def _value_by_value(frame: Frame, variable: str, values: range) -> Iterator[Fram
             )
 
 
-def _gather(frame: Frame, node: Quantifier, children: Iterator[Frame]) -> Vector:
+def _over_pairs(frame: Frame, node: Quantifier, spans: Spans) -> Vector:
+    if node.kind != "any":
+        return _sum(frame, node, pair_up(frame, node.variable, spans, node))
+    holds = np.zeros(frame.size, bool)
+    rounds = _rounds(spans, holds)
+    return _any(node, (child for each in rounds for child in pair_up(frame, node.variable, each, node)), holds)
+
+
+def _rounds(spans: Spans, holds: Array) -> Iterator[Spans]:
+    """Ever longer runs of each row's values, while that pays. A row drops out once the caller marks it in `holds`."""
+    width = _FIRST_ROUND
+    while spans.total > _BATCH:
+        tried, waiting = np.minimum(spans.counts, width), spans.counts > 0
+        yield Spans(spans.starts, tried, spans.targets)
+        spans, width = Spans(spans.starts + tried, spans.counts - tried, spans.targets).only(~holds), 2 * width
+        if np.count_nonzero(holds & waiting) < _FEW_FOUND * np.count_nonzero(waiting):
+            break
+    yield spans
+
+
+def _any(node: Quantifier, children: Iterator[Frame], holds: Array) -> Vector:
     broken: dict[Cause, Array] = {}
+    for child in children:
+        condition = child.evaluate(node.condition)
+        _mark(holds, child, faults.surely(condition.values, condition.faults))
+        _note(broken, condition.faults, child, len(holds))
+    return truth(holds, faults.within(broken, ~holds))
 
-    def note(found: Faults, child: Frame) -> None:
-        for cause, where in found.items():
-            _mark(broken.setdefault(cause, np.zeros(frame.size, bool)), child, where)
 
-    if node.kind == "any":
-        holds = np.zeros(frame.size, bool)
-        for child in children:
-            condition = child.evaluate(node.condition)
-            _mark(holds, child, faults.surely(condition.values, condition.faults))
-            note(condition.faults, child)
-        return truth(holds, faults.within(broken, ~holds))
-
+def _sum(frame: Frame, node: Quantifier, children: Iterator[Frame]) -> Vector:
+    broken: dict[Cause, Array] = {}
     nothing = np.zeros(0, np.intp)  # an empty batch tells the kind of the sum, even where it has no term
     real = frame.child(node.variable, frame.positions(nothing), nothing, 0).evaluate(node.body).kind is Kind.REAL
     total, estimate = np.zeros(frame.size, float if real else np.int64), np.zeros(frame.size)
@@ -141,7 +159,7 @@ def _gather(frame: Frame, node: Quantifier, children: Iterator[Frame]) -> Vector
             _add(estimate, child.owners, spread(term.values, child.size).astype(float))
         if term.missing is not None:
             _mark(missing, child, term.missing)
-        note(term.faults, child)
+        _note(broken, term.faults, child, frame.size)
     result = Vector(Kind.REAL if real else Kind.INTEGER, total, missing if missing.any() else None, broken)
     if real:
         lost = faults.surely(~np.isfinite(total) & ~missing, broken)
@@ -152,6 +170,13 @@ def _gather(frame: Frame, node: Quantifier, children: Iterator[Frame]) -> Vector
         wrapped = faults.surely((np.abs(estimate - total) > 2.0**63) & ~missing, broken)
         result.faults = faults.merged([broken, faults.fault(faults.OVERFLOW, node.span, wrapped)])
     return result
+
+
+def _note(broken: dict[Cause, Array], found: Faults, child: Frame, rows: int) -> None:
+    for cause, where in found.items():
+        if cause not in broken:
+            broken[cause] = np.zeros(rows, bool)
+        _mark(broken[cause], child, where)
 
 
 def _mark(marks: Array, child: Frame, where: Array) -> None:

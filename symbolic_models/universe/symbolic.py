@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from oxidd.bcdd import BCDDFunction as Bdd
@@ -21,11 +21,13 @@ from symbolic_models.universe.demands import Demands
 from symbolic_models.universe.elimination import Paths
 from symbolic_models.universe.encoding import COPIES, Encoding
 from symbolic_models.universe.faults import merged
-from symbolic_models.universe.lowered import SELF, Edge, Graph, OneOf, Path, Scopes, When
+from symbolic_models.universe.lowered import SELF, Constraints, Edge, Graph, OneOf, Path, Scopes, When, conjuncts
 from symbolic_models.universe.memory import Memory
+from symbolic_models.universe.sums import compare_sum
 from symbolic_models.universe.symbols import Algebra, Symbol, condition, faults_in, present
 
 _OPAQUE = (n.Quantifier, n.Reachable, Graph)
+_LONG_SUM = 7  # additions
 
 
 @dataclass
@@ -40,6 +42,14 @@ class Evaluation:
 
     def top(self) -> Scope:
         return Scope(self, SELF, Symbol(None, self.encoding.code(0)), {SELF: 0})
+
+    def whole(self, formula: Node) -> Symbol:
+        """Right for the codes that stand for an element. A claim is taken as the constraints on a counterexample."""
+        parts, opposed = conjuncts(formula), conjuncts(n.negate(formula))
+        if len(parts) >= len(opposed):
+            return self.top().evaluate(Constraints(tuple(parts)))
+        refuted = self.top().evaluate(Constraints(tuple(opposed)))
+        return condition(~refuted.data, refuted.faults)
 
     def spend(self, terms: int, source: Node) -> None:
         self.unrolled += terms
@@ -102,6 +112,8 @@ class Scope:
         def children(node: Node) -> Sequence[Node]:
             if isinstance(node, _OPAQUE) or self._is_inherited(node):
                 return ()
+            if additions := self._compared_sum(node):
+                return additions[0].left, *(each.right for each in additions)
             return (node.element,) if isinstance(node, n.At) else node.children
 
         return fold(root, self._combine, children)
@@ -114,6 +126,27 @@ class Scope:
     def _is_inherited(self, node: Node) -> bool:
         return self.parent is not None and self.variable not in self.run.scopes.free(node)
 
+    def _compared_sum(self, node: Node) -> list[n.Arithmetic]:
+        """The additions, in order, where this compares a long sum with a whole number."""
+        additions = []
+        if isinstance(node, n.Compare) and isinstance(node.right, n.Literal) and type(node.right.value) is int:
+            part = node.left
+            while isinstance(part, n.Arithmetic) and part.operator == "+" and not self._is_inherited(part):
+                additions.append(part)
+                part = part.left
+        return additions[::-1] if len(additions) >= _LONG_SUM else []
+
+    def _sum_against(self, test: n.Compare, terms: list[Symbol]) -> Symbol:
+        algebra = self.run.algebra
+        bound = algebra.constant(cast("n.Literal", test.right).value)
+        holds = compare_sum(test.operator, [each.term for each in terms], bound.term, algebra.ceiling)
+        if holds is not None:
+            return present(holds, *terms)
+        total = terms[0]
+        for term, addition in zip(terms[1:], self._compared_sum(test), strict=True):
+            total = algebra.calculate("+", [total, term], addition.span)
+        return algebra.compare(test.operator, total, bound, test.span)
+
     def _combine(self, node: Node, below: list[Any]) -> Any:
         if self.parent is not None and self._is_inherited(node):
             return self.parent.lend(node)
@@ -124,12 +157,16 @@ class Scope:
                 return condition(~below[0].data, below[0].faults)
             case n.Junction():
                 return algebra.junction(type(node), below)
+            case Constraints():
+                return algebra.constraints([*map(condition, run.encoding.bounds(0)), *below])
             case Path(_, start, end):
                 return condition(Demands(below[0][0], algebra.true, {(start, end): algebra.true}), below[0][1])
             case n.Literal(value):
                 return algebra.constant(value)
             case n.Name(name):
                 return run.feature(name)
+            case n.Compare() if len(below) > 2:
+                return self._sum_against(node, below)
             case n.Compare(operator):
                 return algebra.compare(operator, below[0], below[1], node.span)
             case n.Arithmetic(operator) | n.Call(operator):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import reduce
+from functools import partial, reduce
 from operator import or_, xor
 from typing import Any
 
@@ -14,7 +14,8 @@ from symbolic_models.base.columns import Kind, Value
 from symbolic_models.base.positions import Span
 from symbolic_models.formula.nodes import And, Junction, Xor
 from symbolic_models.universe import cases, faults, integers, linear, vectors
-from symbolic_models.universe.demands import all_of, conjunction, decided
+from symbolic_models.universe.conjoining import all_constraints, all_of
+from symbolic_models.universe.demands import conjunction, decided
 from symbolic_models.universe.faults import Faults, merged
 from symbolic_models.universe.integers import Integer
 from symbolic_models.universe.vector_arithmetic import EXACT
@@ -61,6 +62,12 @@ def present(holds: Bdd, *operands: Symbol) -> Symbol:
     return condition(holds if missing is None else holds & ~missing, faults_in(*operands))
 
 
+def _unsettled(operands: Sequence[Symbol], settling: bool) -> Faults:
+    if not any(operand.faults for operand in operands):  # and so no paths need be decided yet
+        return {}
+    return faults.unsettled([(each.truth, each.faults) for each in operands], settling)
+
+
 @dataclass(frozen=True)
 class Algebra:
     true: Bdd
@@ -76,12 +83,14 @@ class Algebra:
     def junction(self, connective: type[Junction], operands: Sequence[Symbol]) -> Symbol:
         if connective is Xor:
             return condition(reduce(xor, (operand.truth for operand in operands)), faults_in(*operands))
-        broken: Faults = {}
-        if any(operand.faults for operand in operands):
-            broken = faults.unsettled([(each.truth, each.faults) for each in operands], connective is not And)
+        join = partial(all_of, true=self.true)
         if connective is And:
-            return condition(conjunction([operand.data for operand in operands], self.true), broken)
-        return condition(~conjunction([~operand.data for operand in operands], self.true), broken)
+            return condition(conjunction([each.data for each in operands], join), _unsettled(operands, False))
+        return condition(~conjunction([~each.data for each in operands], join), _unsettled(operands, True))
+
+    def constraints(self, operands: Sequence[Symbol]) -> Symbol:
+        holds = conjunction([each.data for each in operands], partial(all_constraints, true=self.true))
+        return condition(holds, _unsettled(operands, False))
 
     def compare(self, operator: str, left: Symbol, right: Symbol, span: Span | None) -> Symbol:
         if left.kind is None:

@@ -36,7 +36,7 @@ Term = Any
 
 _N = TypeVar("_N", bound=Node)
 NUMBERS = (Kind.INTEGER, Kind.REAL, Kind.BOOLEAN)
-_COMPARE = {"==": python.eq, "<": python.lt, "<=": python.le, ">": python.gt, ">=": python.ge}
+COMPARE = {"==": python.eq, "<": python.lt, "<=": python.le, ">": python.gt, ">=": python.ge}
 _NOUNS = {Kind.BOOLEAN: "true or false", Kind.TEXT: "text", Kind.DATE: "a date"}
 _SHORT_LISTING = 16
 
@@ -167,7 +167,7 @@ class Terms:
 
     def comparison(self, operator: str, left: Term, right: Term, source: Node) -> Term:
         if type(left) is int and type(right) is int:
-            return _COMPARE[operator](left, right)
+            return COMPARE[operator](left, right)
         if operator == "==" and self.is_element(left) and self.is_element(right):
             return self.make(Compare(operator, left, right))
         left, right = self.value(left), self.value(right)
@@ -188,7 +188,7 @@ class Terms:
                     hint = f"write {right} without quotes"
             raise InputError(f"{self._phrase(left)} and {self._phrase(right)}: they do not compare", source.span, hint)
         if not isinstance(left, Node):
-            return _COMPARE[operator](left, right)
+            return COMPARE[operator](left, right)
         fractional = kind is Kind.INTEGER and isinstance(right, float) and math.isfinite(right)
         if fractional and (right.is_integer() or operator != "=="):
             right = math.ceil(right) if operator in ("<", ">=") else math.floor(right)
