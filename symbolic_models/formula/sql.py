@@ -11,10 +11,11 @@ from symbolic_models.formula import nodes as n
 from symbolic_models.formula.fold import fold
 from symbolic_models.formula.folding import fold_conditions
 from symbolic_models.formula.printing import Level
+from symbolic_models.formula.sql_arithmetic import arithmetic, function, negative, widened
 from symbolic_models.formula.sql_comparisons import among, between, compare, missing
 from symbolic_models.formula.sql_dialects import Dialect, find_dialect
 from symbolic_models.formula.sql_logic import Test, all_of, any_of, chained
-from symbolic_models.formula.sql_terms import Term, arithmetic, column_term, constant, function, negative
+from symbolic_models.formula.sql_terms import Term, column_term, constant
 
 _OTHER_ROWS = "it reads other rows"
 _REASONS: dict[type, str] = {
@@ -92,7 +93,7 @@ class _Writer:
 
     def _logic(self, node: n.Node, below: list[Term | Test]) -> Term | Test:
         if isinstance(node, n.Quantifier):
-            return _quantify(node.kind, list(zip(map(_test, below[::2]), below[1::2], strict=True)))
+            return _quantify(self.dialect, node.kind, list(zip(map(_test, below[::2]), below[1::2], strict=True)))
         tests = list(map(_test, below))
         match node:
             case n.Not():
@@ -118,7 +119,7 @@ class _Writer:
             case n.Name(name):
                 return self.column(name)
             case n.Negative():
-                return negative(*terms)
+                return negative(self.dialect, *terms)
             case n.Arithmetic(operator):
                 return arithmetic(self.dialect, operator, *terms)
             case n.Call(name) if name in n.FUNCTIONS:
@@ -159,7 +160,7 @@ def _term(part: Term | Test) -> Term:
     return Term(part.case(), Kind.BOOLEAN, nullable=False, truths=(part.negated(), part))
 
 
-def _quantify(kind: str, cases: list[tuple[Test, Term | Test]]) -> Term | Test:
+def _quantify(dialect: Dialect, kind: str, cases: list[tuple[Test, Term | Test]]) -> Term | Test:
     if kind == "all":
         return all_of([any_of([condition.negated(), _test(body)]) for condition, body in cases])
     if kind == "any":
@@ -167,9 +168,10 @@ def _quantify(kind: str, cases: list[tuple[Test, Term | Test]]) -> Term | Test:
     if kind == "count":
         addends = [all_of([condition, _test(body)]).case() for condition, body in cases]
         return Term(chained("+", addends) or "0", Kind.INTEGER, Level.SUM, nullable=False)
-    terms = [(condition, _term(body)) for condition, body in cases]
-    total = chained("+", [condition.case(term.text) for condition, term in terms]) or "0"
-    return Term(total, Kind.INTEGER if all(term.is_whole for _, term in terms) else Kind.REAL, Level.SUM)
+    terms = widened(dialect, [_term(body) for _, body in cases])
+    addends = [condition.case(term.at_least(Level.PRODUCT)) for (condition, _), term in zip(cases, terms, strict=True)]
+    is_whole = all(term.is_whole for term in terms)
+    return Term(chained("+", addends) or "0", Kind.INTEGER if is_whole else Kind.REAL, Level.SUM)
 
 
 def _values(domain: n.Node) -> Sequence[n.Node | int]:

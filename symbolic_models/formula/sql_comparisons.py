@@ -8,7 +8,7 @@ from symbolic_models.formula.folding import MIRRORED
 from symbolic_models.formula.printing import literal_text
 from symbolic_models.formula.sql_dialects import Dialect
 from symbolic_models.formula.sql_logic import Test, all_of, any_of, atom
-from symbolic_models.formula.sql_terms import TRUTH_SPELLINGS, Term
+from symbolic_models.formula.sql_terms import TRUTH_SPELLINGS, Term, as_date
 
 _OPPOSITES = {"=": "<>", "IN": "NOT IN", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
@@ -16,14 +16,20 @@ _OPPOSITES = {"=": "<>", "IN": "NOT IN", "<": ">=", "<=": ">", ">": "<=", ">=": 
 def compare(dialect: Dialect, operator: str, left: Term, right: Term) -> Test:
     if left.value is not None and right.value is None:
         operator, left, right = MIRRORED[operator], right, left
+    if isinstance(left.value, str) and isinstance(right.value, str):  # a database would use its own collation
+        order = "<" if left.value < right.value else ">" if left.value > right.value else "="
+        return all_of([]) if order in operator else any_of([])
     if operator == "==" and right.value is not None:
         return among(dialect, left, [right])
-    template = dialect.equal_text if operator == "==" else dialect.ordered_text
-    first, second = _comparable(dialect, template, [left, right])
+    first, second = _comparable(dialect, [left, right])
+    if operator != "==" and left.stored:
+        first = dialect.ordered_text.format(first)
     return _relation(first, operator.replace("==", "="), second, _nulls(left, right))
 
 
 def among(dialect: Dialect, term: Term, items: Sequence[Term]) -> Test:
+    if isinstance(term.value, str):
+        return any_of([compare(dialect, "==", term, item) for item in items])
     constants = [item for item in items if item.value is not None]
     others = [compare(dialect, "==", term, item) for item in items if item.value is None]
     if not constants:
@@ -34,7 +40,7 @@ def among(dialect: Dialect, term: Term, items: Sequence[Term]) -> Test:
         # A marker keeps its spelling, but an empty cell has none.
         spellings = [str(item.value) for item in constants if item.value != "" or "" not in term.markers]
         return any_of([_spelled(dialect, term, spellings, [f"{term.stored} IS NULL"]), *others])
-    subject, *values = _comparable(dialect, dialect.equal_text, [term, *constants])
+    subject, *values = _comparable(dialect, [term, *constants])
     return any_of([_one_of(subject, values, _nulls(term)), *others])
 
 
@@ -73,14 +79,12 @@ def _one_of(subject: str, values: Sequence[str], nulls: list[str]) -> Test:
 
 
 def _spelled(dialect: Dialect, column: Term, spellings: Sequence[str], nulls: list[str]) -> Test:
-    return _one_of(dialect.equal_text.format(column.stored), [*map(dialect.quote_string, spellings)], nulls)
+    return _one_of(dialect.exact_text.format(column.stored), [*map(dialect.quote_string, spellings)], nulls)
 
 
-def _comparable(dialect: Dialect, text_template: str, terms: Sequence[Term]) -> list[str]:
-    """Beside a date a string is a date, and the text of a column is compared exactly."""
-    if any(term.kind is Kind.DATE for term in terms):
-        return [dialect.dated.format(t.text) if t.value is None else dialect.date(str(t.value)) for t in terms]
-    return [text_template.format(term.text) if term.stored else term.text for term in terms]
+def _comparable(dialect: Dialect, terms: Sequence[Term]) -> list[str]:
+    of_dates = any(term.kind is Kind.DATE for term in terms)
+    return [as_date(dialect, term) if of_dates else term.text for term in terms]
 
 
 def _truths_of(column: Term, item: Term) -> list[bool]:

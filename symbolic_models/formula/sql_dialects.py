@@ -18,9 +18,10 @@ class Dialect:
     name_escapes: tuple[tuple[str, str], ...] = (('"', '""'),)
     string: str = "'{}'"
     string_escapes: tuple[tuple[str, str], ...] = _DOUBLED_QUOTE
-    equal_text: str = "{}"  # a text column, compared letter for letter
-    ordered_text: str = "{}"  # a text column, in the order of its code points
+    exact_text: str = "{}"  # a text column, compared letter for letter
+    ordered_text: str = "{}"  # exact text, in the order of its code points
     as_text: str = "CAST({} AS VARCHAR)"
+    as_integer: str | None = "CAST({} AS BIGINT)"  # None where every integer is wide enough
     as_real: str = "CAST({} AS DOUBLE PRECISION)"
     truths: tuple[str, str] = ("NOT {}", "{}")  # a real Boolean is false, is true
     day: str = "DATE '{}'"
@@ -28,10 +29,13 @@ class Dialect:
     dated: str = "{}"  # a date column, in the order of time
     remainder: str = "({} % {})"  # of integers, with either sign
     quotient: str = "({} / {})"  # of integers that divide exactly
+    real_remainder: str | None = None  # of doubles, exactly, where the database has it
     least: str = "LEAST"
     greatest: str = "GREATEST"
     extremes_skip_nulls: bool = False
     log: str = "LN"
+    exp: str = "EXP({})"
+    long_real: str = "{}"  # a constant of over 15 digits, as the very double that it names
     infinity: str = "CAST('{}Infinity' AS DOUBLE PRECISION)"
 
     def quote_name(self, name: str) -> str:
@@ -43,7 +47,9 @@ class Dialect:
     def number(self, value: float) -> str:
         if isinstance(value, float) and math.isinf(value):
             return self.infinity.format("-" if value < 0 else "")
-        return literal_text(int(value) if isinstance(value, bool) else value)
+        text = literal_text(int(value) if isinstance(value, bool) else value)
+        is_long = isinstance(value, float) and "e" not in text and len(text.lstrip("-")) > 16
+        return self.long_real.format(text) if is_long else text
 
     def date(self, text: str) -> str:
         try:
@@ -58,7 +64,9 @@ class Dialect:
 DIALECTS = {
     "sqlite": Dialect(
         as_text="CAST({} AS TEXT)",
+        as_integer=None,
         as_real="CAST({} AS REAL)",
+        real_remainder="MOD({}, {})",
         day="JULIANDAY('{}')",
         moment="JULIANDAY('{}')",
         dated="JULIANDAY({})",
@@ -66,16 +74,21 @@ DIALECTS = {
         greatest="MAX",
         infinity="{}1e999",
     ),
-    "postgres": Dialect(ordered_text='{} COLLATE "C"', extremes_skip_nulls=True),
-    "duckdb": Dialect(quotient="({} // {})", extremes_skip_nulls=True),
+    "postgres": Dialect(
+        ordered_text='{} COLLATE "C"',
+        extremes_skip_nulls=True,
+        exp="CASE WHEN {0} < -745 THEN 0 ELSE EXP({0}) END",  # an underflow is an error there
+    ),
+    "duckdb": Dialect(quotient="({} // {})", real_remainder="({} % {})", long_real="{}e0", extremes_skip_nulls=True),
     "mysql": Dialect(
         name="`{}`",
         name_escapes=(("`", "``"),),
         string_escapes=(("\\", "\\\\"), *_DOUBLED_QUOTE),
-        equal_text="CAST({} AS BINARY)",
-        ordered_text="CAST({} AS BINARY)",
+        exact_text="CAST(CONVERT({} USING utf8mb4) AS BINARY)",
         as_text="CAST({} AS CHAR)",
+        as_integer="CAST({} AS SIGNED)",
         as_real="CAST({} AS DOUBLE)",
+        real_remainder="MOD({}, {})",
         quotient="({} DIV {})",
         infinity="{}1.7976931348623157e308",
     ),
@@ -83,8 +96,7 @@ DIALECTS = {
         name="[{}]",
         name_escapes=(("]", "]]"),),
         string="N'{}'",
-        equal_text="{} COLLATE Latin1_General_100_BIN2",
-        ordered_text="{} COLLATE Latin1_General_100_BIN2",
+        exact_text="{} COLLATE Latin1_General_100_BIN2",
         truths=("{} = 0", "{} = 1"),
         day="CAST('{}' AS DATE)",
         moment="CAST('{}' AS DATETIME2)",
@@ -97,6 +109,7 @@ DIALECTS = {
         name_escapes=(*_BACKSLASHED, ("`", "\\`")),
         string_escapes=(*_BACKSLASHED, ("'", "\\'")),
         as_text="CAST({} AS STRING)",
+        as_integer=None,
         as_real="CAST({} AS FLOAT64)",
         moment="DATETIME '{}'",
         dated="CAST({} AS DATETIME)",
@@ -104,7 +117,9 @@ DIALECTS = {
         quotient="DIV({}, {})",
         infinity="CAST('{}inf' AS FLOAT64)",
     ),
-    "snowflake": Dialect(string_escapes=(*_BACKSLASHED, *_DOUBLED_QUOTE), infinity="CAST('{}inf' AS DOUBLE)"),
+    "snowflake": Dialect(
+        string_escapes=(*_BACKSLASHED, *_DOUBLED_QUOTE), as_integer=None, infinity="CAST('{}inf' AS DOUBLE)"
+    ),
 }
 _OTHER_NAMES = {
     "sqlite3": "sqlite",

@@ -31,7 +31,7 @@ class Test(NamedTuple):
         return Test(self.fails, self.holds)
 
     def case(self, value: str = "1") -> str:
-        return f"CASE WHEN {self.holds.text} THEN {value} ELSE 0 END"
+        return value if self.holds == Clause(()) else f"CASE WHEN {self.holds.text} THEN {value} ELSE 0 END"
 
 
 def chained(operator: str, parts: Sequence[str]) -> str:

@@ -1,4 +1,4 @@
-"""Columns, constants and arithmetic in SQL. A term is NULL exactly where its value is missing."""
+"""Columns and constants in SQL. A term is NULL exactly where its value is missing."""
 
 import datetime as dt
 from collections.abc import Sequence
@@ -22,6 +22,7 @@ class Term:
     kind: Kind | None
     level: Level = Level.ATOM
     nullable: bool = True
+    wide: bool = False  # surely a 64-bit integer or a double
     value: Value | None = None  # of a constant
     stored: str = ""  # a text column as it is stored, markers and all
     markers: tuple[str, ...] = ()
@@ -44,6 +45,11 @@ def constant(dialect: Dialect, value: Value) -> Term:
     return Term(dialect.number(value), kind, Level.SIGN if value < 0 else Level.ATOM, nullable=False, value=value)
 
 
+def as_date(dialect: Dialect, term: Term) -> str:
+    """A term that stands beside a date, where a string is a date too."""
+    return dialect.dated.format(term.text) if term.value is None else dialect.date(str(term.value))
+
+
 def column_term(dialect: Dialect, name: str, column: Column | None) -> Term:
     stored = dialect.quote_name(name)
     if column is None:
@@ -55,7 +61,7 @@ def column_term(dialect: Dialect, name: str, column: Column | None) -> Term:
     if column.kind is not Kind.TEXT:
         return Term(stored, column.kind)
     markers = _markers(column)
-    text = stored
+    text = dialect.exact_text.format(stored)
     for marker in markers:
         text = f"NULLIF({text}, {dialect.quote_string(marker)})"
     return Term(text, Kind.TEXT, stored=stored, markers=markers)
@@ -85,52 +91,3 @@ def _truths(
         words = [label, *usual, *(spelling for spelling, meaning in spellings if meaning == truth)]
         lists.append(", ".join(map(dialect.quote_string, dict.fromkeys(map(str.lower, words)))))
     return tuple(atom(f"{word} IN ({each})", f"{word} NOT IN ({each})", unknown) for each in lists)
-
-
-def negative(operand: Term) -> Term:
-    return _number(f"-{operand.at_least(Level.ATOM)}", Level.SIGN, [operand])
-
-
-def arithmetic(dialect: Dialect, operator: str, left: Term, right: Term) -> Term:
-    if operator in ("+", "-", "*"):
-        level = Level.PRODUCT if operator == "*" else Level.SUM
-        return _number(f"{left.at_least(level)} {operator} {right.at_least(level + 1)}", level, [left, right])
-    if operator == "**":
-        return Term(f"POWER({_real(dialect, left)}, {right.text})", Kind.REAL)
-    divisor = right.at_least(Level.ATOM) if right.value else f"NULLIF({right.text}, 0)"
-    if operator != "/" and left.is_whole and right.is_whole:
-        # SQL's remainder has the sign of the dividend, and ours that of the divisor.
-        truncated = dialect.remainder.format(left.at_least(Level.PRODUCT), divisor)
-        text = dialect.remainder.format(f"({truncated} + {divisor})", divisor)
-        if operator == "//":
-            text = dialect.quotient.format(f"({left.text} - {text})", divisor)
-        return Term(text, Kind.INTEGER)
-    ratio = f"{_real(dialect, left)} / {divisor}"
-    if operator == "/":
-        return Term(ratio, Kind.REAL, Level.PRODUCT)
-    if operator == "//":
-        return Term(f"FLOOR({ratio})", Kind.REAL)
-    return Term(f"{left.text} - {divisor} * FLOOR({ratio})", Kind.REAL, Level.SUM)
-
-
-def function(dialect: Dialect, name: str, arguments: Sequence[Term]) -> Term:
-    listed = ", ".join(argument.text for argument in arguments)
-    if name == "abs":
-        return _number(f"ABS({listed})", Level.ATOM, arguments)
-    if name not in ("min", "max"):
-        return Term(f"{dialect.log if name == 'log' else name.upper()}({listed})", Kind.REAL)
-    text = f"{dialect.least if name == 'min' else dialect.greatest}({listed})"
-    present = " AND ".join(f"{argument.text} IS NOT NULL" for argument in arguments if argument.nullable)
-    if dialect.extremes_skip_nulls and present:
-        text = f"CASE WHEN {present} THEN {text} END"
-    return _number(text, Level.ATOM, arguments)
-
-
-def _real(dialect: Dialect, term: Term) -> str:
-    """Even a real column is cast, since a database may hold its whole values as integers."""
-    return dialect.as_real.format(term.text)
-
-
-def _number(text: str, level: Level, operands: Sequence[Term]) -> Term:
-    kind = Kind.INTEGER if all(operand.is_whole for operand in operands) else Kind.REAL
-    return Term(text, kind, level, any(operand.nullable for operand in operands))

@@ -26,7 +26,7 @@ DAY, NOON = dt.datetime(2020, 2, 29), dt.datetime(2020, 2, 29, 12)
 CELLS = {
     "i": ("INTEGER", [(k, k) for k in (-7, -2, 0, 1, 3, 8, None)]),
     "j": ("INTEGER", [(k, k) for k in (-3, -1, 2, 5, None)]),
-    "r": ("DOUBLE", [(k, k) for k in (-2.5, 0.25, 2.0, 3.0, None)]),
+    "r": ("DOUBLE", [(k, k) for k in (-2.5, 0.25, 0.3, 2.0, 3.0, None)]),
     "code": ("TEXT", [(None, EMPTY), ("", EMPTY), ("NA", Marker("NA")), *((word, word) for word in WORDS[2:])]),
     ODD: ("TEXT", [(None, EMPTY), ("a", "a"), ("it's", "it's")]),
     "flag": ("BOOLEAN", [(True, True), (False, False), (None, None)]),
@@ -77,7 +77,7 @@ def random_term(rng, depth=2):
     return rng.choice(
         [
             n.Arithmetic(rng.choice("+-*"), left, right),
-            n.Arithmetic(rng.choice(["//", "%"]), left, parse_formula(rng.choice(["j", "-2", "3", "0.5"]))),
+            n.Arithmetic(rng.choice(["//", "%"]), left, parse_formula(rng.choice(["j", "-2", "3", "0.5", "0.1"]))),
             n.Arithmetic("/", left, n.Literal(rng.choice([2, -4]))),
             n.Arithmetic("**", left, n.Literal(2)),
             n.Arithmetic("+", left, n.Name(rng.choice(BOOLEANS))),
@@ -155,6 +155,39 @@ def test_it_reads_well(formula, expected):
 )
 def test_each_dialect_quotes_in_its_own_way(dialect, expected):
     assert to_sql(n.And((n.Compare("==", n.Name('a"]`'), n.Literal("it's\\")), n.Name("p"))), dialect) == expected
+
+
+@pytest.mark.parametrize(
+    ("dialect", "formula", "expected"),
+    [
+        ("postgres", "i * j > 0", 'CAST("i" AS BIGINT) * CAST("j" AS BIGINT) > 0'),
+        ("mysql", "i - 2 < 0", "CAST(`i` AS SIGNED) - 2 < 0"),
+        ("postgres", "0.1 * i == 0.3", '0.1 * CAST("i" AS DOUBLE PRECISION) = 0.3'),
+        ("duckdb", "r > 0.30000000000000004", '"r" > 0.30000000000000004e0'),
+        ("duckdb", "log(r) > 1", 'LN(CASE WHEN "r" > 0 THEN CAST("r" AS DOUBLE PRECISION) END) > 1'),
+        ("mysql", 'code > "a"', "NULLIF(NULLIF(CAST(CONVERT(`code` USING utf8mb4) AS BINARY), ''), 'NA') > 'a'"),
+        ("postgres", '"A" > "a"', "1 = 0"),
+    ],
+)
+def test_a_database_is_not_left_to_its_own_types_and_collations(dialect, formula, expected):
+    assert to_sql(parse_formula(formula), dialect, COLUMNS) == expected
+
+
+@pytest.mark.parametrize(
+    ("formula", "same"),
+    [
+        ('max(day, "2020-02-29 06:00") == "2020-02-29T12:00"', 'day == "2020-02-29 12:00"'),
+        ("(i + 1000000) ** 3 % 2 == 1", "i % 2 == 1"),
+        ("min(r, 1) / 2 == 0.5", "r >= 1"),
+        ("r > 0 and log(r) < 0", "0 < r < 1"),
+        ("i >= 0 and sqrt(i) > 1 and i ** 0.5 < 2", "i == 3"),
+        ("r ** j < 0", "r < 0 and j % 2 == 1"),
+    ],
+)
+def test_functions_of_dates_and_numbers(formula, same):
+    database = sqlite3.connect(":memory:")
+    expected = [place for place, row in enumerate(fill(database)) if holds(parse_formula(same), row)]
+    assert selected(database, to_sql(parse_formula(formula), columns=COLUMNS)) == expected != []
 
 
 def test_columns_need_not_be_known():
