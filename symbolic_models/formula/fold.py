@@ -1,6 +1,7 @@
 """The one walk over a formula, and the measures that come straight from it."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from operator import attrgetter
 from typing import TypeVar
 
 from symbolic_models.formula.nodes import (
@@ -15,13 +16,13 @@ from symbolic_models.formula.nodes import (
 T = TypeVar("T")
 
 
-def all_children(node: Node) -> Sequence[Node]:
-    return node.children
+all_children: Callable[[Node], Sequence[Node]] = attrgetter("children")
+_JOINING = (*CONNECTIVES, Statement)
 
 
 def operands(node: Node) -> Sequence[Node]:
     """The children of a connective or statement. Anything else is a leaf, and has none."""
-    return node.children if isinstance(node, (*CONNECTIVES, Statement)) else ()
+    return node.children if isinstance(node, _JOINING) else ()
 
 
 def fold(
@@ -33,29 +34,52 @@ def fold(
 
     A node that is shared is combined once, and a result is dropped after its last use.
     """
-    order: list[tuple[Node, Sequence[Node]]] = []
-    uses: dict[int, int] = {}
-    pending: list[tuple[Node, Sequence[Node] | None]] = [(root, None)]
-    while pending:
-        node, below = pending.pop()
-        if below is not None:
-            order.append((node, below))
-        elif id(node) in uses:
-            uses[id(node)] += 1
+    nodes, counts, reuses = _post_order(root, children)
+    results: list[T] = []
+    kept: dict[int, T] = {}
+    for node, count in zip(nodes, counts, strict=True):
+        if count is None:
+            key = id(node)
+            reuses[key] -= 1
+            results.append(kept[key] if reuses[key] else kept.pop(key))
+            continue
+        if count:
+            results[-count:] = (combine(node, results[-count:]),)
         else:
-            uses[id(node)] = 1
-            below = children(node)
-            pending.append((node, below))
-            pending += [(child, None) for child in reversed(below)]
+            results.append(combine(node, []))
+        if reuses and id(node) in reuses:
+            kept[id(node)] = results[-1]
+    return results[0]
 
-    results: dict[int, T] = {}
-    for node, below in order:
-        results[id(node)] = combine(node, [results[id(child)] for child in below])
-        for child in below:
-            uses[id(child)] -= 1
-            if not uses[id(child)]:
-                del results[id(child)]
-    return results[id(root)]
+
+def _post_order(
+    root: Node, children: Callable[[Node], Sequence[Node]]
+) -> tuple[list[Node], list[int | None], dict[int, int]]:
+    """Each use of a node, its number of children (None after the first use), and how often shared ones recur."""
+    nodes: list[Node] = []
+    counts: list[int | None] = []
+    reuses: dict[int, int] = {}
+    seen = set()
+    below = children(root)
+    pending = [(root, len(below), iter(below))]
+    while pending:
+        for child in pending[-1][2]:
+            key = id(child)
+            if key in seen:
+                reuses[key] = reuses.get(key, 0) + 1
+                counts.append(None)
+            else:
+                seen.add(key)
+                if below := children(child):
+                    pending.append((child, len(below), iter(below)))
+                    break
+                counts.append(0)
+            nodes.append(child)
+        else:
+            node, count, _ = pending.pop()
+            nodes.append(node)
+            counts.append(count)
+    return nodes, counts, reuses
 
 
 def walk(root: Node, children: Callable[[Node], Sequence[Node]] = all_children) -> Iterator[Node]:

@@ -9,7 +9,7 @@ from __future__ import annotations
 import typing
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, NoReturn, cast, dataclass_transform
+from typing import Any, ClassVar, NoReturn, dataclass_transform
 
 from symbolic_models.base.positions import Span
 
@@ -33,25 +33,41 @@ class Node:
 
     span: Span | None = field(default=None, kw_only=True, repr=False)
     children: tuple[Node, ...] = field(init=False, repr=False)
+    depth: int = field(init=False, repr=False)  # the levels below it
     _label: tuple[Any, ...] = field(init=False, repr=False)
     _hash: int = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
-        children: list[Node] = []
-        label: list[Any] = [type(self)]
-        for part in self._parts():
+        own = self.__dict__
+        children: tuple[Node, ...] = ()
+        label: tuple[Any, ...] = (type(self),)
+        names: tuple[str, ...] = self.__match_args__
+        for name in names:
+            part = own[name]
             if isinstance(part, Node):
-                children.append(part)
+                children += (part,)
             elif isinstance(part, tuple):
                 children += part
-                label.append(len(part))
+                label += (len(part),)
             else:
                 label += type(part), part  # the type keeps 1, 1.0 and true apart
-        # Hashing from the children's hashes costs no recursion, however deep the formula.
-        self.__dict__.update(children=tuple(children), _label=tuple(label), _hash=hash((*label, *children)))
+        # Working from the children's figures costs no recursion, however deep the formula.
+        code, depth = hash(label), 0
+        for child in children:
+            code = hash((code, child._hash))
+            if child.depth >= depth:
+                depth = child.depth + 1
+        own["children"], own["depth"], own["_label"], own["_hash"] = children, depth, label, code
+
+    def written_at(self, span: Span) -> Node:
+        """The same node, in another place of a text."""
+        moved = object.__new__(type(self))
+        moved.__dict__.update(self.__dict__, span=span)
+        return moved
 
     def _parts(self) -> list[Any]:
-        return [getattr(self, name) for name in cast("tuple[str, ...]", self.__match_args__)]
+        names: tuple[str, ...] = self.__match_args__
+        return [getattr(self, name) for name in names]
 
     def with_children(self, children: Sequence[Node]) -> Node:
         """The same node over other children."""
@@ -72,6 +88,8 @@ class Node:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Node):
             return NotImplemented
+        if not self.children:
+            return self._label == other._label
         pending, seen = [(self, other)], set()
         while pending:
             left, right = pending.pop()

@@ -1,6 +1,7 @@
 """Prints a formula as text that parses back to an equal node."""
 
 import datetime as dt
+import functools
 import math
 import re
 from collections.abc import Iterable, Mapping
@@ -17,6 +18,7 @@ from symbolic_models.formula.words import NAME_PATTERN, NULL_WORDS, OPERATOR_WOR
 _NAME = re.compile(NAME_PATTERN)
 _NEEDS_BACKTICKS = RESERVED | NULL_WORDS | TRUTH_WORDS.keys()
 _ESCAPES = {"\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
+_OPPOSITES = {"==": "!=", "in": "not in", "is missing": "is not missing"}
 
 
 def to_text(node: n.Node, sets: bool = False) -> str:
@@ -29,6 +31,7 @@ def atom_text(node: n.Node) -> str:
     return Notation().write(node, Level.NUMBER)
 
 
+@functools.lru_cache(maxsize=4096)
 def quote_name(name: str) -> str:
     """Any string as a name: bare where it can be, and otherwise in backticks."""
     bare = _NAME.fullmatch(name) and name not in _NEEDS_BACKTICKS and name.lower() not in OPERATOR_WORDS
@@ -59,12 +62,15 @@ def _quoted(text: str, quote: str) -> str:
             return _ESCAPES.get(character, character)
         return f"\\u{ord(character):04x}" if ord(character) <= 0xFFFF else f"\\U{ord(character):08x}"
 
-    return quote + "".join(map(escaped, text)) + quote
+    is_plain = text.isprintable() and quote not in text and "\\" not in text
+    return quote + (text if is_plain else "".join(map(escaped, text))) + quote
 
 
 def is_chain(node: n.Node) -> bool:
     """Whether this is an `and` that reads as `a < x <= b`."""
-    return isinstance(node, n.And) and all(
+    if not isinstance(node, n.And) or not isinstance(node.operands[0], n.Compare):
+        return False
+    return all(
         isinstance(first, n.Compare)
         and isinstance(second, n.Compare)
         and first.operator[0] == second.operator[0] != "="
@@ -120,19 +126,20 @@ class Notation:
         return literal_text(value)
 
     def enclose(self, parts: Iterable[Printed], brackets: str = "()") -> str:
-        return self.symbol(brackets[0]) + ", ".join(part.text for part in parts) + self.symbol(brackets[1])
+        return self.symbol(brackets[0]) + ", ".join([part.text for part in parts]) + self.symbol(brackets[1])
 
     def at_least(self, level: int, part: Printed) -> str:
         return part.text if part.level >= level else self.enclose([part])
 
     def infix(self, word: str, parts: Iterable[Printed], tightness: int) -> str:
-        return f" {self.symbol(word)} ".join(self.at_least(tightness, part) for part in parts)
+        texts = [part.text if part.level >= tightness else self.enclose([part]) for part in parts]
+        return f" {self.symbol(word)} ".join(texts)
 
     def piece(self, node: n.Node, below: list[Printed]) -> Printed:
         """The text of one node, given the texts of its children."""
+        if not below:
+            return self._term(node, below)
         match node:
-            case n.Compare() | n.Member() | n.Missing():
-                return self._comparison(_comparison_word(node), [self.at_least(Level.RANGE, part) for part in below])
             case n.Not():
                 return self._negation(node.operand, below[0])
             case n.And() if is_chain(node):
@@ -145,6 +152,8 @@ class Notation:
                 if self.sets:  # to a mathematician, ∩ and ∪ bind more tightly than a comparison does
                     below = [Printed(self.enclose([p])) if p.level == Level.COMPARISON else p for p in below]
                 return Printed(self.infix(node.word, below, Level.NEGATION), Level.JUNCTION)
+            case n.Compare() | n.Member() | n.Missing():
+                return self._comparison(_comparison_word(node), [self.at_least(Level.RANGE, part) for part in below])
             case n.Implies() | n.Iff():
                 word = "iff" if isinstance(node, n.Iff) else "implies"
                 return Printed(self.infix(word, below, Level.JUNCTION), Level.IMPLICATION)
@@ -164,8 +173,7 @@ class Notation:
         return Printed(" ".join([sides[0], self.symbol(word), *sides[1:]]), Level.COMPARISON, tuple(sides))
 
     def _negation(self, operand: n.Node, part: Printed) -> Printed:
-        opposite = {"==": "!=", "in": "not in", "is missing": "is not missing"}.get(_comparison_word(operand))
-        if opposite:
+        if part.sides and (opposite := _OPPOSITES.get(_comparison_word(operand))):
             return self._comparison(opposite, list(part.sides))
         if self.sets:
             return Printed(self.at_least(Level.ATOM, part) + self.symbol("ᶜ"), Level.NEGATION)
@@ -177,12 +185,14 @@ class Notation:
 
     def _term(self, node: n.Node, below: list[Printed]) -> Printed:
         match node:
+            case n.Name() | n.Variable():
+                return Printed(self.name(node.name))
             case n.Literal(value):
                 text = self.literal(value)
                 if isinstance(value, bool) or not isinstance(value, int | float):
                     return Printed(text)
                 return Printed(text, Level.SIGN if text.startswith("-") else Level.NUMBER)
-            case n.Name(name) | n.Variable(name) | n.Every(name):
+            case n.Every(name):
                 return Printed(self.name(name))
             case n.Unknown(name):
                 return Printed("?" + self.name(name))

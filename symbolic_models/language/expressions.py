@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from symbolic_models.base.errors import InputError
@@ -27,7 +26,9 @@ class Binding(NamedTuple):
 
 def covering(parts: Sequence[Any]) -> Span:
     """From the start of the first part to the end of the last."""
-    first, last = parts[0].span, parts[-1].span
+    first, last = parts[0], parts[-1]
+    first = first if type(first) is Token else first.span
+    last = last if type(last) is Token else last.span
     return Span(first.source, first.start, last.end)
 
 
@@ -71,7 +72,7 @@ class ExpressionBuilder:
         operands, operators = parts[::2], parts[1::2]
         word = operators[0].kind
         for left, operator, right in zip(operands, operators, operands[1:], strict=False):
-            if operator.span.text == "^" and _looks_like_power(left, operator, right):
+            if operator.kind == "xor" and operator.span.text == "^" and _looks_like_power(left, operator, right):
                 raise mistake("`^` means `xor`", operator.span)
             if operator.kind != word:
                 raise mistake(f"mixing `{word}` and `{operator.kind}` needs parentheses", operator.span)
@@ -130,7 +131,7 @@ class ExpressionBuilder:
 
     def group(self, parts: Parts) -> n.Node:
         if len(parts) == 3:
-            return replace(parts[1], span=covering(parts))
+            return parts[1].written_at(covering(parts))
         return n.Tuple(nodes_among(parts), span=covering(parts))
 
     def listing(self, parts: Parts) -> n.Node:

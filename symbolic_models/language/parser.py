@@ -2,16 +2,13 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import is_dataclass
-from typing import Any, cast
-
-from lark.exceptions import UnexpectedToken
+from typing import Any
 
 from symbolic_models.base import limits
 from symbolic_models.base.deadline import check_deadline
 from symbolic_models.base.errors import InputError, LimitError, did_you_mean
 from symbolic_models.base.positions import SourceText, Span
 from symbolic_models.base.wording import listed
-from symbolic_models.formula.fold import fold
 from symbolic_models.formula.nodes import Node
 from symbolic_models.formula.words import OPERATOR_WORDS
 from symbolic_models.language.comments import with_comments
@@ -22,7 +19,6 @@ from symbolic_models.language.tables import load_tables
 from symbolic_models.language.tokens import BRACKETS, OPERAND_STARTS, Token, tokenize
 
 _CLOSING = frozenset(BRACKETS.values())
-_AFTER_BARE = frozenset({"and", "or", "xor", ")"})
 _CLASSES = {"NAME": "a name", "STRING": "text in quotes"}
 
 
@@ -40,7 +36,7 @@ def parse_rules(text: str, name: str = "") -> tuple[list[Declaration], list[Inpu
     """The declarations of the rule file called `name`, and the first mistake in each one that has any."""
     declarations: list[Declaration] = []
     errors: list[InputError] = []
-    before, whole = None, list(tokenize(text, name))
+    before, whole = None, tokenize(text, name)
     for tokens in split_declarations(whole):
         if len(errors) == limits.MISTAKES:
             errors.append(LimitError(f"after {limits.MISTAKES} mistakes, the rest is not read", tokens[0].span))
@@ -56,7 +52,7 @@ def parse_rules(text: str, name: str = "") -> tuple[list[Declaration], list[Inpu
 
 
 def _parse_text(text: str, start: str) -> Any:
-    tokens = list(tokenize(text))
+    tokens = tokenize(text)
     if not tokens:
         hint = "`#` begins a comment; a name that has one goes in backticks" if "#" in text else None
         raise InputError("the formula is empty", Span(SourceText(text), 0, 0), hint)
@@ -90,62 +86,80 @@ def _stand_in(tokens: Sequence[Token]) -> Iterator[Broken]:
 
 
 def _parse(tokens: Sequence[Token], start: str) -> Any:
+    """Shifts and reduces. Written out in one loop, since it is most of the work of reading a long formula."""
     tables = load_tables()
-    parser = tables.parser.parse_interactive(start=start)
-    values = parser.parser_state.value_stack
-    end = tokens[-1].span
+    actions, rules, landings = tables.actions, tables.rules, tables.landings
+    state, accepting = tables.ends[start]
+    states = [state]
+    values: list[Any] = []
     opened: list[Token] = []
-    for place, token in enumerate([*tokens, Token("$END", None, Span(end.source, end.end, end.end))]):
+    last = tokens[-1]
+    for place, token in enumerate([*tokens, Token("$END", None, last.source, last.end, last.end)]):
         if place % 4096 == 4095:
             check_deadline()
-        if token.kind in ("NAME", "STRING"):
-            token.kind = _kind_in_context(tokens, place, parser.choices())
-        elif token.kind == "BAD":
+        kind = token.kind
+        if kind in ("NAME", "STRING"):
+            kind = token.kind = _kind_in_context(tokens, place, actions[state])
+        elif kind == "BAD":
             raise mistake(token.value, token.span)
-        token.type = tables.terminals.get(token.kind, token.kind)
-        try:
-            result = parser.feed_token(cast("Any", token))
-        except UnexpectedToken as error:
-            kinds = {name: kind for kind, name in tables.terminals.items()}
-            raise _unexpected(token, {kinds.get(name, name) for name in error.expected}, opened) from None
-        if token.kind in BRACKETS:
+        while (action := actions[state].get(kind)) is not None and action < 0:
+            symbol, size, build, passes, spliced = rules[~action]
+            first = len(values) - size
+            if not passes:
+                parts = _flattened(values[first:], spliced) if spliced else values[first:]
+                values[first:] = (build(parts) if build else parts,)
+            state = landings.get((states[first], symbol, kind)) or tables.land(states[first], symbol, kind)
+            states[first + 1 :] = (state,)
+        if action is None:
+            if state == accepting:
+                break
+            raise _unexpected(token, set(actions[state]), opened)
+        state = action
+        states.append(state)
+        values.append(token)
+        if kind in BRACKETS:
             opened.append(token)
-        elif token.kind in _CLOSING:
+        elif kind in _CLOSING:
             opened.pop()
         # No level takes 32 places on the stack, so this only cuts short what `_check_depth` would refuse.
         if len(opened) > limits.NESTING or len(values) > 32 * limits.NESTING:
             raise _too_deep(token.span)
     if len(tokens) > limits.NESTING:
-        _check_depth(result)
-    return result
+        _check_depth(values[0])
+    return values[0]
+
+
+def _flattened(parts: list[Any], spliced: list[int]) -> list[Any]:
+    for place in spliced:
+        if place == 0:  # a run grows in place, or a long one would be copied at every step
+            parts[0] += parts[1:]
+            return parts[0]
+        parts[place : place + 1] = parts[place]
+    return parts
 
 
 def _kind_in_context(tokens: Sequence[Token], place: int, acceptable: Collection[str]) -> str:
     """A gloss, or a word that is an operator only where a name cannot be: `OR > 1.5 OR p < 0.05`."""
     token = tokens[place]
-    following = tokens[place + 1] if place + 1 < len(tokens) else None
+    word = token.source.text[token.start : token.end].lower()
+    if token.kind == "NAME" and "NAME" not in acceptable:
+        return word if word in OPERATOR_WORDS or (word == "missing" and word in acceptable) else "NAME"
+    if (token.kind == "NAME" and word != "not") or place + 1 == len(tokens):
+        return token.kind
+    following = tokens[place + 1]
     if token.kind == "STRING":
-        return "GLOSS" if "GLOSS" in acceptable and following and following.indent is not None else "STRING"
-    word = token.span.text.lower()
-    if "NAME" not in acceptable:
-        return word if word in OPERATOR_WORDS or (word == "missing" and "MISSING" in acceptable) else "NAME"
-    if word == "not" and "NOT" in acceptable and following and following.kind in OPERAND_STARTS:
-        return word
-    return "BARE" if "BARE" in acceptable and following and following.kind in _AFTER_BARE else "NAME"
+        return "GLOSS" if "GLOSS" in acceptable and following.indent is not None else "STRING"
+    return word if word in acceptable and following.kind in OPERAND_STARTS else "NAME"
 
 
 def _check_depth(parsed: Node | Declaration | tuple[Any, ...]) -> None:
-    def depth(node: Node, below: list[int]) -> int:
-        levels = max(below, default=-1) + 1
-        if levels > limits.NESTING:
-            raise _too_deep(node.span)
-        return levels
-
     pending: list[Any] = [parsed]
     while pending:
         part = pending.pop()
         if isinstance(part, Node):
-            fold(part, depth)
+            if part.depth == limits.NESTING + 1:
+                raise _too_deep(part.span)
+            pending += [child for child in reversed(part.children) if child.depth > limits.NESTING]
         elif isinstance(part, tuple):
             pending += part
         elif is_dataclass(part) and not isinstance(part, Span):

@@ -1,8 +1,8 @@
 """Cuts text into tokens, and brings every spelling of an operator to the one that the grammar uses."""
 
+import functools
 import re
 import sys
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -33,7 +33,7 @@ OPERAND_STARTS = frozenset({"NAME", "UNKNOWN", "LITERAL", "STRING", "self", "not
 OPERAND_ENDS = frozenset({"NAME", "UNKNOWN", "LITERAL", "STRING", "self", "ᶜ", *BRACKETS.values()})
 
 _SYMBOLS = {spelling: kind for kind, spellings in SPELLINGS.items() for spelling in spellings.split()}
-_INVISIBLE = "\ufeff\u200b"
+_INVISIBLE = "\ufeff\u200b\u200e\u200f\u2060"  # spaces of no width, and marks of direction
 _DIGITS = r"[0-9]+(?:_[0-9]+)*"
 
 
@@ -44,7 +44,6 @@ def _between(opening: str, closing: str) -> str:
 _BACKTICKS = _between("`", "`")
 _PATTERNS = {
     "newline": r"\n",
-    "blank": rf"[^\S\n]+|[{_INVISIBLE}]|\#.*",
     "subset": r"subset\s+of\b",
     "word": NAME_PATTERN,
     "date": r"[0-9]{4}-[0-9]{1,2}-[0-9]{1,2}\b|[0-9]{1,2}/[0-9]{1,2}/[0-9]{4}\b",
@@ -59,7 +58,9 @@ _PATTERNS = {
     "not_in": "∉",
     "stray": ".",
 }
-_TOKEN = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _PATTERNS.items()))
+_NAMED = "|".join(f"(?P<{name}>{pattern})" for name, pattern in _PATTERNS.items())
+_TOKEN = re.compile(rf"[^\S\n]*(?:[{_INVISIBLE}]|\#.*|\Z|{_NAMED})")  # what is in no group is skipped
+_LONE_RETURN = re.compile(r"\r(?!\n)")
 _ESCAPE = re.compile(r"""\\(u[0-9a-fA-F]{4}|U00(?:0[0-9a-fA-F]|10)[0-9a-fA-F]{4}|[\\nrt"'`])""")
 
 
@@ -69,31 +70,40 @@ class Token:
 
     kind: str
     value: Any
-    span: Span
+    source: SourceText
+    start: int
+    end: int
     indent: int | None = None  # where the token is the first of its line
-    type: str = ""  # lark's name for `kind`
+
+    @property
+    def span(self) -> Span:
+        return Span(self.source, self.start, self.end)
 
 
-def tokenize(text: str, name: str = "") -> Iterator[Token]:
+def tokenize(text: str, name: str = "") -> list[Token]:
     """The tokens of any text. What is no token comes as a BAD one, so that the rest can still be read."""
-    source = SourceText(re.sub(r"\r(?!\n)", "\n", text.removeprefix("\ufeff")), name)
+    text = _LONE_RETURN.sub("\n", text.removeprefix("\ufeff"))
+    source = SourceText(text, name)
+    tokens: list[Token] = []
     line_start: int | None = 0
-    for match in _TOKEN.finditer(source.text):
+    for match in _TOKEN.finditer(text):
         group = match.lastgroup
         if group == "newline":
             line_start = match.end()
-        elif group != "blank":
-            span = Span(source, *match.span())
-            indent = None if line_start is None else len(source.text[line_start : span.start].expandtabs())
+        elif group is not None:
+            start, end = match.span(group)
+            indent = None if line_start is None else len(text[line_start:start].expandtabs())
             line_start = None
             if group == "not_in":
-                yield Token("not", None, span, indent)
-                yield Token("in", None, span)
+                tokens += Token("not", None, source, start, end, indent), Token("in", None, source, start, end)
             else:
-                yield Token(*_read(group, match[0]), span, indent)
+                kind, value = _read(group, text[start:end])
+                tokens.append(Token(kind, value, source, start, end, indent))
+    return tokens
 
 
-def _read(group: str | None, text: str) -> tuple[str, Any]:
+@functools.lru_cache(maxsize=4096)
+def _read(group: str, text: str) -> tuple[str, Any]:
     match group:
         case "word" if text in TRUTH_WORDS:
             return "LITERAL", TRUTH_WORDS[text]

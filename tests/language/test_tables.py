@@ -1,6 +1,7 @@
 """The parser's tables are built once, and parsing works whatever the state of the cache."""
 
-import lark.lark
+import sys
+
 import platformdirs
 import pytest
 
@@ -26,7 +27,7 @@ def test_a_damaged_cache_is_replaced_and_then_used(folder, monkeypatch):
     (file,) = folder.iterdir()
     file.write_bytes(file.read_bytes()[:500])
     assert parses_afresh()
-    monkeypatch.delattr(lark.lark, "load_grammar")
+    monkeypatch.setitem(sys.modules, "lark", None)  # importing it would now fail
     assert parses_afresh()
 
 
