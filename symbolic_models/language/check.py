@@ -28,6 +28,7 @@ from symbolic_models.language.check_vocabulary import (
     sort_of,
 )
 from symbolic_models.language.declarations import Definition, FeatureDefinition, RelationDefinition, TableRelation
+from symbolic_models.language.foreign import instead_of
 from symbolic_models.language.nearest import EXAMPLE, names_a_table
 
 
@@ -41,7 +42,7 @@ class Checker:
     def expression(self, node: Node, condition: bool = False, unknowns: bool = False) -> Findings:
         scope = _Scope(self, Findings(), {}, unknowns)
         if isinstance(node, nodes.Statement):
-            unwind(each([scope.condition(side) for side in node.children]))
+            unwind(each([scope.condition(side, node) for side in node.children]))
             scope.findings.sort = Sort.BOOLEAN
         else:
             scope.findings.sort = unwind(scope.condition(node) if condition else scope.sort(node))
@@ -122,6 +123,9 @@ class _Scope:
 
     def test(self, node: Node) -> Steps[None]:
         """Check a node that can only be a condition."""
+        if (quoted := hints.quoted_name(node, self.vocabulary)) is not None:
+            self.report(quoted)
+            return
         match node:
             case nodes.Not() | nodes.Junction() | nodes.Implies() | nodes.Iff():
                 yield each([self.condition(operand, node) for operand in node.children])
@@ -252,7 +256,8 @@ class _Scope:
         several = call.name in ("min", "max")
         if len(call.arguments) < 2 if several else len(call.arguments) != 1:
             takes = "2 arguments or more" if several else "1 argument"
-            return self.fail(call, f"`{call.name}` takes {takes}, not {len(call.arguments)}")
+            hint = instead_of(call.name)
+            return self.fail(call, f"`{call.name}` takes {takes}, not {len(call.arguments)}", hint)
         if several and Sort.DATE in (yield each([self.sort(argument) for argument in call.arguments])):
             yield each([self.argument(argument, Sort.DATE, None) for argument in call.arguments])
             return Sort.DATE
@@ -305,13 +310,13 @@ class _Scope:
             yield self.argument(node.base, Sort.TUPLE, Name("cells"))
             return Sort.INTEGER
         if isinstance(node.base, Name) and self.is_unknown_name(node.base):
-            return (yield self.sort(node.base))
+            return self.report(hints.unknown_owner(node, node.base, self.vocabulary, self.variables))
         yield self.argument(node.base, self.vocabulary.element, Name("universe"))
         return (yield self.use(node, node.name, ()))
 
     def index(self, node: nodes.Index) -> Steps[None]:
         if (grid := self.vocabulary.grid) is None:
-            self.fail(node, "only a grid has cells to put in brackets", "declare one with `universe g in grid(3, 3)`")
+            self.report(hints.no_grid(node, self.vocabulary))
             return
         yield self.argument(node.base, self.vocabulary.element, Name("universe"))
         cell = node.indices[0] if len(node.indices) == 1 else nodes.Tuple(node.indices, span=node.span)

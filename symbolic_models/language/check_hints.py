@@ -6,22 +6,14 @@ from collections.abc import Iterable, Sequence
 from symbolic_models.base.errors import InputError, did_you_mean
 from symbolic_models.base.positions import Span
 from symbolic_models.base.wording import counted, listed
+from symbolic_models.formula import nodes as n
 from symbolic_models.formula.nodes import FUNCTIONS, Call, Listing, Literal, Name, Node, Xor
 from symbolic_models.formula.printing import quote_name, to_text
 from symbolic_models.language.check_vocabulary import Sort, Vocabulary
 from symbolic_models.language.declarations import Definition, FeatureDefinition, TableRelation
+from symbolic_models.language.foreign import instead_of
 
 _QUOTED = re.compile(r"`[^`\n]*`|\"[^\"\n]*\"")
-
-_INSTEAD = {
-    "range": "write a range as `1..9`, which includes both ends",
-    **dict.fromkeys(("floor", "int", "round"), "`x // 1` rounds down, and `(x + 0.5) // 1` to the nearest"),
-    **dict.fromkeys(("mean", "avg"), "write `sum(p.x for p in universe) / count(true for p in universe)`"),
-    **dict.fromkeys(("year", "date", "today", "now"), 'compare a date with text, as in `day >= "2020-01-01"`'),
-    "len": "write `count(… for x in …)`",
-    "pow": "write a power as `**`",
-    "mod": "write the remainder as `%`",
-}
 
 
 def shown(node: Node, most: int = 40) -> str:
@@ -35,7 +27,9 @@ def unknown_name(
     known = [*variables, *vocabulary.names()]
     noun = vocabulary.feature_noun
     hint = did_you_mean(name, known)
-    if could_be_text:
+    if name in ("NA", "nan", "NaN"):
+        hint = "to find missing cells, write `is missing`" + f', or "{name}" for that text' * could_be_text
+    elif could_be_text:
         hint = f'put {name} in quotes: "{name}"' + (f", or {hint}" if hint else "")
     elif name == "cells":
         hint = "only a universe of grids has cells"
@@ -44,13 +38,52 @@ def unknown_name(
     return InputError(f"there is no {noun} or model `{name}`", span, hint)
 
 
+def unknown_owner(node: n.Attribute, owner: Name, vocabulary: Vocabulary, variables: Iterable[str]) -> InputError:
+    """`df.height`, or a variable that nothing binds."""
+    error = unknown_name(owner.name, owner.span, vocabulary, variables)
+    if node.name in vocabulary.features and not variables:
+        return InputError(error.message, owner.span, _alone(node.name, vocabulary))
+    return unknown_name(node.name, owner.span, vocabulary) if node.name == "nan" else error
+
+
+def no_grid(node: n.Index, vocabulary: Vocabulary) -> InputError:
+    hint = "declare one with `universe g in grid(3, 3)`"
+    match node.indices:
+        case (Literal(str(name)),):
+            hint = _alone(name, vocabulary)
+        case (n.Compare() | n.Junction() | n.Not() | n.Member(),):
+            hint = "write the condition alone, with no table round it"
+    return InputError("only a grid has cells to put in brackets", node.span, hint)
+
+
+def quoted_name(node: Node, vocabulary: Vocabulary) -> InputError | None:
+    """SQL's `"sex" = 'male'` and `[age] > 3`. As a comparison of two texts, the first would quietly match nothing."""
+    match node:
+        case n.Compare(_, Listing((Name(name),)) as first, Literal()):
+            what = "a listing"
+        case (
+            n.Compare(_, Literal(str(name)) as first, Literal())
+            | n.Member(Literal(str(name)) as first, Listing((Literal(), *_)))
+            | n.Missing(Literal(str(name)) as first)
+        ):
+            what = "text"
+        case _:
+            return None
+    here, whole = first.span, node.span
+    # A value that was put in for a parameter was written elsewhere.
+    if name not in vocabulary.features or not (here and whole and whole.start <= here.start < whole.end):
+        return None
+    return InputError(f"{here.text} is {what}, and not the {vocabulary.feature_noun}", here, _alone(name, vocabulary))
+
+
+def _alone(name: str, vocabulary: Vocabulary) -> str:
+    written = quote_name(name)
+    return f"name the {vocabulary.feature_noun} alone, as {written if written != name else f'`{name}`'}"
+
+
 def unknown_function(call: Call, vocabulary: Vocabulary) -> InputError:
     callables = [*(name for name, each in vocabulary.definitions.items() if parameter_names(each)), *FUNCTIONS]
-    hint = (
-        _INSTEAD.get(call.name.lower())
-        or did_you_mean(call.name, callables)
-        or f"the functions are {listed(FUNCTIONS)}"
-    )
+    hint = instead_of(call.name) or did_you_mean(call.name, callables) or f"the functions are {listed(FUNCTIONS)}"
     if call.name in ("all", "any", "count", "sum"):
         hint = f"write it as `{call.name}(… for x in 1..9)`"
     return InputError(f"there is no function, model or relation `{call.name}`", call.span, hint)
@@ -78,6 +111,8 @@ def not_a_condition(node: Node, sort: Sort, parent: Node | None) -> InputError:
     hint = None
     if isinstance(parent, Xor) and sort in (Sort.INTEGER, Sort.REAL):
         return InputError("`^` and `xor` join conditions, not numbers", parent.span, "write a power as `**`")
+    if isinstance(parent, n.Statement) and parent.relation == "≡" and isinstance(parent.right, Literal):
+        return InputError("`===` compares sets, not values", parent.span, "write `==`")
     if isinstance(node, Literal):
         hint = "compare a feature with it" if parent is None else "to allow several values, write `x in {a, b}`"
     elif sort is not Sort.TUPLE:

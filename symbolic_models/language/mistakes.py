@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from symbolic_models.base.errors import InputError
 from symbolic_models.base.positions import Span
+from symbolic_models.language.foreign import instead_of
 
 _REACH = 200  # characters on either side of an error that a pattern may look at
 
@@ -26,6 +27,11 @@ MISTAKES = (
     Mistake("universe n in 2:20", r"(?:in|∈) *(-?\w+) *‸: *(-?\w+)", "write a range as {0}..{1}"),
     Mistake("select n in 2...20", r"‸(?:\.\.\.|…)", "a range has two dots, as in 2..20"),
     Mistake("select n in 2 to 20", r"(-?\w+) +‸to +(-?\w+)", "write a range as {0}..{1}"),
+    Mistake(
+        "select x not between 2 and 5",
+        r"(?i)(\w+) +not +‸between +(\S+) +and +([^\s)]+)",
+        "write `{0} < {1} or {0} > {2}`",
+    ),
     Mistake("select x between 2 and 5", r"(?i)(\w+) +‸between +(\S+) +and +([^\s)]+)", "write `{1} <= {0} <= {2}`"),
     Mistake("select x ∈ [0, 1]", r"[∈∉] *‸[\[(]", "write `0 <= x <= 1` for an interval, or `{{0, 1}}` for the values"),
     Mistake("select x ^ 2 > 4", r"‸\^(?! *[^\W\d])|\d *‸\^", "write a power as `**`"),
@@ -33,9 +39,23 @@ MISTAKES = (
     Mistake("select x == NULL", r"= *‸(NULL|null|None|NaN|nan)\b", 'write `is missing`, or "{0}" for that text'),
     Mistake("select x IS NOT NULL", r"(?i)\bis +not +‸(?:null|none|nan?|empty|blank)\b", "write `is not missing`"),
     Mistake("select x is null", r"(?i)\bis +‸(?:null|none|nan?|empty|blank)\b", "write `is missing`"),
-    Mistake("select x.isna()", r"\.(?:isna|isnull|notna|notnull)‸\(", "write `is missing` or `is not missing`"),
-    Mistake("select x.isin([1, 2])", r"\.isin‸\(", "write `x in {{1, 2}}`"),
-    Mistake('select colour is "red"', r"\bis +(?:not +)?‸.", "compare with `==` or `!=`"),
+    Mistake("select is.na(x)", r"‸is\.(?:na|null)\(", "write `x is missing`"),
+    Mistake("select x %in% c(1, 2)", r"%‸in%", "write `x in {{1, 2}}`"),
+    Mistake("select x %% 2 == 0", r"%‸/?%", "write the remainder as `%`, and whole division as `//`"),
+    Mistake("select d$x > 2", r"\w‸\$([^\W\d]\w*)", "name the column alone, as `{0}`"),
+    Mistake("select [@x] > 2", r"\[‸@", "name the column alone, in backticks if it has a space"),
+    Mistake("select x > @limit", r"(?<!\w)‸@(\w+)", "a formula sees no Python variable; write the value of `{0}`"),
+    Mistake("select lambda r: r.x", r"\blambda +‸\w+ *:", "write the condition alone, as in `x > 2`"),
+    Mistake("select =x > 2", r"^(?:select +)?‸=(?!=)", "leave out the `=` at the start"),
+    Mistake("select and(a, b)", r"(?i)‸(?:and|or|xor)\(.*,|\b(?:and|or)\([^()]*‸;", "write `a and (b or c)`"),
+    Mistake("select WHERE x > 2", r"(?i)(?:\bwhere +‸|\bselect\b.*‸.*\bwhere\b)", "write only what follows WHERE"),
+    Mistake("select CASE WHEN a THEN b", r"(?i)\bcase +‸when\b", "write `c and a or not c and b`"),
+    Mistake("select x::int > 2", r"(?i)‸::|\bcast\(.*‸as\b", "a column needs no cast"),
+    Mistake("select x > DATE '2024-01-31'", r"\b(?:DATE|TIMESTAMP) +‸['\"]", "a date is just the text in quotes"),
+    Mistake("select x =! 3", r"= *‸!", "write `!=`"),
+    Mistake("select x not == 3", rf"\b(?!select ){_WORD} +not +‸(?:=|[\"'\d])", "write `!=`"),
+    Mistake("select x equals 3", r"\w +‸(?:equals?|(?:greater|less|more) than) +[\"'\d-]", "write `==`, `>` or `<`"),
+    Mistake('select colour is "red"', r"(?i)\bis +(?:not +)?‸.", "compare with `==` or `!=`"),
     Mistake("select x => 3", r"‸==?>", "write `>=` to compare, or `->` for `implies`"),
     Mistake("select x =< 3", r"‸=<", "write `<=`"),
     Mistake("select p <=> q", r"‸<=>", "write `iff` or `<->`"),
@@ -54,20 +74,26 @@ MISTAKES = (
     Mistake("select day > 2024-01-31", r"‸(\d{4}-\d+-\d+)", 'put it in quotes, as in "2024-01-31"'),
     Mistake("select day > 1/31/2024", r"‸\d+/\d+/\d{4}", 'write a date as "2024-01-31", or put spaces round `/`'),
     Mistake("select x > 1,000", r"\d(?:‸,|,‸)\d", "write a number as 1000 or 2.5, with no comma"),
+    Mistake("select x > 4 000", r"\d ‸\d{3}\b", "write a number as 4000 or 4_000, with no space"),
+    Mistake(
+        "select x > 4 kg", r"[<>=] *[\d.]+ *‸(?:[kmc]?[gm]|L|lbs?|%)(?= *$| +(?:and|or)\b)", "write the number alone"
+    ),
     Mistake("select zip == 02134", r"‸(0\d+)", 'write a code as text, "{0}"'),
     Mistake("select x > 5.", r"\b\d+\.‸", "a decimal point needs a digit after it"),
-    Mistake("select share > 5%", r"\d%‸", "`%` is the remainder; write 5% as 0.05"),
+    Mistake("select share > 5%", r"\d% *‸", "`%` is the remainder; write 5% as 0.05"),
     Mistake('select x == "red”', r"‸[\"'].*[”’]", "close it with the same straight quote"),
     Mistake('select x == "red', r"‸[\"'“”„‘’`](?!.*[\"'“”‘’`])", "close it on the same line"),
-    Mistake("select x == 'O'Brien'", r"\w['’]‸\w", "put text that has an apostrophe in double quotes"),
+    Mistake("select x == 'O'Brien'", r"\w['’]‸['’]?\w", "put text that has an apostrophe in double quotes"),
     Mistake(
         'select x LIKE "a%"',
-        r"(?i)‸(?:like|contains|matches) +[\"']",
+        r"(?i)‸(?:[ir]?like|regexp|contains|matches) +[\"']|\w *~ *‸[\"']",
         "text has no patterns; list its values with `in`",
     ),
     Mistake("select cost > $5", r"‸[$€£]\d", "write the number without its currency"),
+    Mistake("select x > 3;", r"‸;$", "leave out the `;`"),
     Mistake("select x > 3; y > 2", r"‸;", "`;` only separates the equations of `solve`; join conditions with `and`"),
     Mistake("select x in {1 2}", r"\{[^{}]*[\w\"'] +‸[\w\"']", "put a comma between the items"),
+    Mistake("select x > 3, y > 2", r"[<>=].*‸, *[\w`]+ *[<>=!]", "join conditions with `and` or `or`"),
     Mistake('select x == "a", "b"', r"=.*‸,", "for one of several values, write `x in {{a, b}}`"),
     Mistake(
         "select any(g[r, c] for (r, c) in cells)", r"\bfor +‸\(", "write `for c in cells`, then `c.row` and `c.col`"
@@ -87,7 +113,7 @@ MISTAKES = (
     Mistake("include other.rules", r"^\s*include +‸", "put the path in quotes"),
     Mistake("universe 2..20", r"^\s*universe +‸[\d{]", "name the element, as in `universe n in 2..20`"),
     Mistake('universe "plants.csv"', r"^\s*universe +‸(\"[^\"]*\")", "write `universe table({0})`"),
-    Mistake("// a note", r"‸(?://|/\*|--)", "a comment begins with `#`"),
+    Mistake("// a note", r"‸(?://|/\*|--)|/‸\*", "a comment begins with `#`"),
     Mistake('select cap-shape == "bell"', r"‸(\w+(?:-\w+)+) *(?:[=!≠∈∉]|in|not)", "put the name in backticks: `{0}`"),
     Mistake("select n mod 2 == 0", r"(?i)[\w)] +‸mod +[\w(]", "write the remainder as `%`"),
     Mistake("select x >> 8 == 1", r">‸>", "write `x // 2**8` to drop 8 bits"),
@@ -102,6 +128,9 @@ MISTAKES = (
         rf"\b({_WORD} +)‸({_WORD}(?: +{_WORD})*)",
         "put a name with a space in backticks: `{0}{1}`",
     ),
+    Mistake("select x > 3 y > 2", r"[<>=] *[^<>=\n]*[\d\"'] +‸[\w`]+ *[<>=!]", "join conditions with `and` or `or`"),
+    Mistake("select x ≧ 3", r"‸[≧≦⩾⩽＞＜＝！（）]", "write it with the plain `<`, `>`, `=`, `!` and brackets"),
+    Mistake("select x == «red»", r"‸[«»´′″]", 'put text in straight quotes, as in "red"'),
     Mistake("select x > 1 and < 5", r"\b(?:and|or) +‸[<>=!≤≥]", "name the feature again, as in `x > 1 and x < 5`"),
     Mistake("select in > 3", rf"‸({_RESERVED}) *[<>=!:]", "`{0}` is a reserved word; as a name it goes in backticks"),
     Mistake("select not == 3", rf"\b({_RESERVED}) *‸[<>=]", "`{0}` is a reserved word; as a name it goes in backticks"),
@@ -118,6 +147,8 @@ def mistake(message: str, span: Span, otherwise: str | None = None) -> InputErro
     # An error at the start of a line may come from the end of the line above.
     start = before.rstrip().rfind("\n") + 1
     around = re.sub(r"[^\S\n]", " ", f"{before[start:].replace('‸', '')}‸{after.replace('‸', '').rstrip()}")
+    if method := re.search(r"\.(\w+)‸\(", around):
+        return InputError(message, span, instead_of(method[1]) or "a column has no methods; compare it, as in `x > 2`")
     for likely in MISTAKES:
         if found := re.search(likely.pattern, around):
             return InputError(message, span, likely.hint.format(*found.groups()))
