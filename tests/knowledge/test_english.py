@@ -242,3 +242,9 @@ def test_models_that_double_at_each_level_are_not_spelt_out():
 """)
 def test_the_names_of_the_mushroom_table(formula, sentence):
     assert english(load(shared("tables/mushroom.csv")), formula) == sentence
+
+
+def test_cells_and_dates_have_an_order_of_their_own(grids, garden):
+    assert "a is before b" in english(grids, "any(a < b and g[a] and g[b] for a, b in cells)")
+    sentence = "sown is between 2020-01-01 and 2020-12-31 inclusive"
+    assert english(garden, '"2020-01-01" <= sown <= "2020-12-31"') == sentence

@@ -13,6 +13,7 @@ from weakref import WeakKeyDictionary
 from symbolic_models.base.columns import Kind
 from symbolic_models.formula.nodes import Listing, Literal, Node, Quantifier, Range
 from symbolic_models.knowledge.english.predicates import CONNECTIVE, DENIAL, tidied, with_verb
+from symbolic_models.knowledge.english.units import Measure, measures, standing_alone
 from symbolic_models.knowledge.english.words import (
     NEGATIVE,
     ends_in_s,
@@ -42,6 +43,7 @@ _TERM = re.compile(r'[-\d("`?]|\w$|the [\w ]+ (?:of|from) ')
 class Lexicon:
     subject: str  # the element that is being tested: "n", "the row"
     names: Mapping[str, str]
+    measures: Mapping[str, Measure]  # the features whose unit can go after a number
     glosses: Mapping[str, str]  # of conditions and relations, placeholders and all
     with_gaps: frozenset[str]  # the columns that have missing cells
     _by_gist: Mapping[str, Sequence[str]]
@@ -105,6 +107,11 @@ def _gathered(kb: KnowledgeBase) -> Lexicon:
             glosses[name] = with_verb(gloss)
     uses = Counter(nouns.values())
     names |= {name: noun for name, noun in nouns.items() if uses[noun] == 1}
+    numeric = [name for name, kind in kb.features.items() if kind in (Kind.INTEGER, Kind.REAL)]
+    measured = measures([name for name in numeric if not names[name].startswith("the ")], names) if not is_range else {}
+    names |= {name: measure.words for name, measure in measured.items()}
+    measured = standing_alone(measured, set(names.values()))
+    spoken = frozenset({*names, *names.values(), *(measure.noun for measure in measured.values())})
 
     by_gist: dict[str, list[str]] = {}
     templates = {}
@@ -114,7 +121,7 @@ def _gathered(kb: KnowledgeBase) -> Lexicon:
             templates[name] = _template(family, gloss)
         else:
             by_gist.setdefault(gist(gloss), []).append(name)
-    return Lexicon(subject, names, glosses, with_gaps, by_gist, templates, frozenset({*names, *names.values()}))
+    return Lexicon(subject, names, measured, glosses, with_gaps, by_gist, templates, spoken)
 
 
 def _feature_noun(feature: FeatureDefinition, gloss: str, name: str) -> str:

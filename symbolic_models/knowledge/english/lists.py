@@ -6,14 +6,17 @@ from collections.abc import Hashable, Sequence
 from symbolic_models.base.wording import listed
 from symbolic_models.knowledge.english.clauses import Clause, Level, Phrase, Role
 
+_SHARED = (Role.VALUE, Role.MISSING)  # what several subjects may have in common
+_INCLUSIVE = (("at least ", "at most "), ("on or after ", "on or before "))
+
 
 def merged(word: str, parts: Sequence[Clause | Phrase]) -> list[Phrase]:
     """The parts of an "and" or an "or" as fewer phrases, with those on one subject side by side."""
     mentions = Counter(part.subject for part in parts)
     topics: dict[Hashable, list[Clause | Phrase]] = {}
     for part in parts:
-        if isinstance(part, Clause) and part.role is Role.VALUE and not part.denied and mentions[part.subject] == 1:
-            topics.setdefault((Role.VALUE, part.tail), []).append(part)
+        if isinstance(part, Clause) and part.role in _SHARED and not part.denied and mentions[part.subject] == 1:
+            topics.setdefault((part.role, part.tail), []).append(part)
         else:
             topics.setdefault(part.subject or part, []).append(part)
 
@@ -60,10 +63,10 @@ def _list(word: str, first: Clause, tails: Sequence[str]) -> str | None:
         return None  # "has no row or a column" sounds like a denial of both
     if first.verb == "has":
         tails = sorted(tails, key=lambda tail: tail.startswith("no "))
-    if word == "and" and len(tails) == 2 and tails[0].startswith("at least ") and tails[1].startswith("at most "):
-        low, high = tails[0].removeprefix("at least "), tails[1].removeprefix("at most ")
-        if first.role is Role.LOWER_BOUND:
-            return f"is between {low} and {high} inclusive"
+    if word == "and" and len(tails) == 2 and first.role is Role.LOWER_BOUND:
+        for lower, upper in _INCLUSIVE:
+            if tails[0].startswith(lower) and tails[1].startswith(upper):
+                return f"is between {tails[0].removeprefix(lower)} and {tails[1].removeprefix(upper)} inclusive"
     return f"{first.verb} {_after_stem(first.stem, tails, word)}"
 
 

@@ -31,7 +31,8 @@ def feature(kb: KnowledgeBase, name: str, arguments: Sequence[Term] = ()) -> Ter
     if arguments:
         return applied(f"the {words.removeprefix('the ')}", arguments, Gaps.UNKNOWN)
     is_date = kb.features.get(name) is Kind.DATE
-    return Term(words, _gaps(kb, name), is_date=is_date, operator="of" if words.startswith("the ") else None)
+    operator = "of" if words.startswith("the ") else None
+    return Term(words, _gaps(kb, name), is_date=is_date, operator=operator, measure=lexicon_of(kb).measures.get(name))
 
 
 def mark(kb: KnowledgeBase, name: str, value: str) -> Claim | None:
@@ -50,7 +51,8 @@ def attribute(kb: KnowledgeBase, name: str, owner: Term, is_element: bool) -> Te
         return Term(f"the {'column' if name == 'col' else name} of {owner.inner}")
     own = feature(kb, name)
     text = f"the {own.text.removeprefix('the ')} of {owner.inner}"
-    return Term(text, own.gaps if is_element else Gaps.UNKNOWN, is_date=own.is_date)
+    measure = own.measure and own.measure._replace(noun=f"the {own.measure.noun} of {owner.inner}")
+    return Term(text, own.gaps if is_element else Gaps.UNKNOWN, is_date=own.is_date, measure=measure)
 
 
 def condition(

@@ -32,6 +32,10 @@ MOST_NODES_SPELT_OUT = 40
 MOST_LEVELS_SPELT_OUT = 4
 
 
+class Cell(Variable):
+    """A variable that runs over the cells of a grid."""
+
+
 def prepared(kb: KnowledgeBase, lexicon: Lexicon, formula: Node) -> Node:
     bound = _with_variables(lexicon, _spelt_out(kb, lexicon, formula))
     # Beside "the height of p", a bare "height" would not say whose it is.
@@ -74,7 +78,9 @@ def _with_variables(lexicon: Lexicon, formula: Node) -> Node:
         if not isinstance(node, Quantifier):
             return node.with_children(below)
         domain, condition, body = below
-        variable = Variable(node.variable + "′" * lexicon.is_taken(node.variable))
+        variable = (Cell if domain == Name("cells") else Variable)(
+            node.variable + "′" * lexicon.is_taken(node.variable)
+        )
         condition, body = (substitute(part, {Name(node.variable): variable}) for part in (condition, body))
         if domain in (Name("universe"), Name("cells")) and isinstance(domain, Name):
             domain = Every(domain.name)

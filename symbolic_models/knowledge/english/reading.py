@@ -13,7 +13,7 @@ from symbolic_models.formula.folding import MIRRORED
 from symbolic_models.knowledge.english import grouping, named, quantifiers, terms
 from symbolic_models.knowledge.english.clauses import Claim, Level, Phrase, Role, being
 from symbolic_models.knowledge.english.lexicon import lexicon_of
-from symbolic_models.knowledge.english.preparation import prepared
+from symbolic_models.knowledge.english.preparation import Cell, prepared
 from symbolic_models.knowledge.english.terms import Term, as_term
 from symbolic_models.knowledge.english.words import name_words, quoted
 
@@ -82,7 +82,7 @@ def _from_terms(kb: KnowledgeBase, node: n.Node, below: list[Term]) -> Said:
         case n.Literal(value):
             return terms.literal(value)
         case n.Variable(name):
-            return Term(name_words(name.rstrip("′")) + "′" * name.endswith("′"))
+            return Term(name_words(name.rstrip("′")) + "′" * name.endswith("′"), is_cell=isinstance(node, Cell))
         case n.Self():
             return Term(lexicon_of(kb).subject)
         case n.Tuple():

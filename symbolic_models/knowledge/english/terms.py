@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from symbolic_models.base.columns import Value
 from symbolic_models.formula.folding import MIRRORED
 from symbolic_models.knowledge.english.clauses import Claim, Clause, Role, being
 from symbolic_models.knowledge.english.grouping import group, phrase
-from symbolic_models.knowledge.english.words import quoted, value_words
+from symbolic_models.knowledge.english.units import Measure
+from symbolic_models.knowledge.english.words import ends_in_s, quoted, value_words, without_s
 
 _OPERATORS = {"+": "plus", "-": "minus", "*": "times", "/": "divided by", "%": "modulo", "**": "to the power"}
 _POWERS = {"2": "squared", "3": "cubed"}
@@ -24,6 +25,7 @@ _FUNCTIONS = {
 }
 _ORDER = {">": "above", ">=": "at least", "<": "below", "<=": "at most"}
 _ORDER_IN_TIME = {">": "after", ">=": "on or after", "<": "before", "<=": "on or before"}
+_ORDER_OF_CELLS = {">": "after", ">=": "at or after", "<": "before", "<=": "at or before"}  # "below" is a place
 _OPPOSITE = {">": "<=", ">=": "<", "<": ">=", "<=": ">"}
 
 
@@ -41,8 +43,10 @@ class Term:
     gaps: Gaps = Gaps.NONE
     value: Value | None = None  # of a literal
     is_date: bool = False
+    is_cell: bool = False
     operator: str | None = None  # at the top of a compound term
     operands: tuple[Term, ...] = ()
+    measure: Measure | None = None  # its words beside a number, which then takes the unit
 
     @property
     def inner(self) -> str:
@@ -98,13 +102,19 @@ def tupled(items: Sequence[Term]) -> Term:
 def comparison(operator: str, left: Term, right: Term) -> Claim:
     if left.value is not None and right.value is None:
         operator, left, right = MIRRORED[operator], right, left
+    if left.measure and type(right.value) in (int, float):
+        noun, unit = left.measure
+        unit = without_s(unit) if right.value == 1 and ends_in_s(unit) else unit
+        left, right = replace(left, text=noun), replace(right, text=f"{right.text} {unit}")
     if operator == "==":
         return _equality(left, right)
 
+    order = _ORDER_OF_CELLS if left.is_cell or right.is_cell else _ORDER
+    order = _ORDER_IN_TIME if left.is_date or right.is_date else order
+
     def bound(sign: str, denied: bool = False) -> Clause:
-        words = (_ORDER_IN_TIME if left.is_date or right.is_date else _ORDER)[sign]
         role = Role.LOWER_BOUND if ">" in sign else Role.UPPER_BOUND
-        return Clause(left.text, "is", f"{words} {_limit(left, right)}", denied=denied, role=role)
+        return Clause(left.text, "is", f"{order[sign]} {_limit(left, right)}", denied=denied, role=role)
 
     if Gaps.UNKNOWN in (left.gaps, right.gaps):
         return Claim(bound(operator), bound(operator, denied=True))
@@ -113,7 +123,7 @@ def comparison(operator: str, left: Term, right: Term) -> Claim:
 
 
 def absence(term: Term) -> Claim:
-    return being(term.text, "missing", role=Role.MISSING)
+    return being(term.measure.noun if term.measure else term.text, "missing", role=Role.MISSING)
 
 
 def truth(term: Term) -> Claim:
@@ -146,4 +156,4 @@ def _gaps_of(terms: Sequence[Term]) -> Gaps:
 
 def _bare(term: Term) -> Term:
     """Without its own operands, so that a deep term does not keep the words of every level."""
-    return Term(term.text, term.gaps, term.value, term.is_date, term.operator)
+    return Term(term.text, term.gaps, term.value, term.is_date, operator=term.operator)
