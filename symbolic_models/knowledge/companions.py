@@ -6,6 +6,7 @@ Each is named after its content, so that it never replaces other data, and an ol
 import hashlib
 import io
 import json
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -40,8 +41,13 @@ def write_family(family: SetFamily, rules: Path) -> FileReference:
         path = _write("".join(f"{line}\n" for line in lines).encode(), rules, ".gmt")
     else:
         path = _write(json.dumps(sets, ensure_ascii=False, indent=1, default=str).encode(), rules, ".json")
-    background = _write("".join(f"{element}\n" for element in family.elements).encode(), rules, ".txt")
+    background = _write("".join(f"{_listed(str(element))}\n" for element in family.elements).encode(), rules, ".txt")
     return reference(path, NO_OPTIONS, background=str(background))
+
+
+def _listed(element: str) -> str:
+    """In quotes, where a listing might take some of it for a comment, a bullet or punctuation."""
+    return element if re.fullmatch(r"[\w.-]+", element) else '"' + element.replace('"', '""') + '"'
 
 
 def _write(data: bytes, rules: Path, suffix: str) -> Path:

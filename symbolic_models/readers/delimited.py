@@ -38,8 +38,8 @@ def read_delimited(text: str, name: str, suffix: str, options: ReadOptions) -> C
     lines = lines[: min(_SAMPLE_LINES, len(lines) - 1) or 1]
     quote = _quote(lines)
     separator = separator or _separator(lines, quote, suffix)
-    if separator == " ":  # numpy writes the header as a comment
-        text = re.sub(r"\A((?:\s*#.*\n)*?)# (?=.*\n *[-.\d])", r"\1", text.replace("\t", " "))
+    if separator == " ":
+        text = _with_header_uncommented(text.replace("\t", " "))
     frame, widths = _even_rows(text, separator, quote) or _uneven_rows(text, separator, quote, name)
     if "'" in text and re.search(r"'\s*[-=+@\t]", text):
         frame = frame.select(pl.all().str.replace(_DEFUSED, "${1}"))
@@ -61,6 +61,14 @@ def _quote(lines: list[str]) -> str:
         return "'" if len({sum(map(line.count, _SEPARATORS)) for line in lines if line}) > 1 else '"'
     usual = 2 * len(found) >= len(lines) or lines[0].startswith("'") or all(" " in cell for cell, _ in found)
     return "'" if usual else '"'
+
+
+def _with_header_uncommented(text: str) -> str:
+    """numpy writes the names as a comment above the numbers. Any other comment has another number of words."""
+    found = re.match(r"(?:#.*\n)*(# )(.*)\n( *[-.\d].*)", text)
+    if found and len(found[2].split()) == len(re.findall(r'"[^"]*"|\S+', found[3])):
+        return text[: found.start(1)] + text[found.end(1) :]
+    return text
 
 
 def _without_row_quotes(text: str) -> str:

@@ -75,7 +75,7 @@ def _rows_above_header(sample: list[list[str]], used: Rows, widths: Rows) -> int
     remarks = next((at for at, row in enumerate(sample) if not row[0].startswith("#")), 0)
     if remarks and counts[remarks - 1] == max(counts[remarks:]) > 1 and any(map(is_figure, sample[remarks])):
         return remarks - 1  # a header that is itself written as a comment
-    if remarks and not sample[0][0].strip("#") and counts[0] > 1:
+    if remarks and not sample[0][0].strip("#") and 1 < counts[0] <= widths[used[remarks]]:
         return 0  # a column called "#"
     widest = max(counts[remarks:])
     if widest == 1 and len(sample) > remarks + 2 and used[remarks + 1] - used[remarks] > 1:

@@ -9,7 +9,10 @@ import pandas as pd
 import pytest
 import xlsxwriter
 
+import symbolic_models as sm
 from symbolic_models.base.errors import InputError
+from symbolic_models.knowledge.loading import load
+from symbolic_models.knowledge.saving import save
 from symbolic_models.readers.listing import read_listing
 from symbolic_models.readers.source import read_source
 from tests.readers.reading import cells, read, saved
@@ -70,6 +73,7 @@ def test_quotes_indexes_and_headers_of_several_rows(tmp_path, text, expected):
     [
         ("votes.data", "red,n,y,?\nred,n,y,n\nblue,y,y,n\nblue,n,n,y\n", "--header-row 0"),
         ("t.csv", "a,b\nx,1\ny,2\n\nc,d\nu,3\nv,4\n", "row 5: another table"),
+        ("t.txt", "# made by me\n1.5 2\n2.5 3\n", "--header-row 0"),
         ("t.dta", "", "is a Stata file; save its table as CSV"),
         ("t.xls", "<table><tr><td>1</td></tr></table>", "is HTML or XML"),
         ("t.json", FRAME.to_json(), "records"),
@@ -91,6 +95,12 @@ def test_short_texts_and_late_accents_are_decoded(tmp_path, text, encoding):
 
 def test_a_listing_may_be_a_json_list(tmp_path):
     assert read_listing(saved(tmp_path, '[\n "a",\n "b c"\n]\n')) == ["a", "b c"]
+
+
+def test_a_saved_family_keeps_elements_that_look_like_punctuation(tmp_path):
+    elements = {"# x", "b,", "'q'", 'say "hi"', "[", "z"}
+    save(load({"a": elements, "b": {"z"}}), tmp_path / "k.rules")
+    assert sm.select("a", tmp_path / "k.rules").count == len(elements)
 
 
 def test_folders_of_parquet(tmp_path):
