@@ -72,3 +72,10 @@ def test_mistakes():
         Competition(gamma=-1)
     with pytest.raises(InputError, match="no rows"):
         grow(BITS[:, :0], 0, Competition())
+
+
+@pytest.mark.parametrize("pure", [3, 7])
+def test_the_only_class_that_can_grow_is_never_blocked(pure):
+    labels = np.array([0] * pure + [1] * (9 - pure) + [2])
+    conditions = pack(np.array([labels == 0, labels == 2]))
+    assert grow(conditions, 10, Competition(2, blocking=1), labels).purity == 1

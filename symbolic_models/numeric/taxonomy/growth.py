@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cache
 from numbers import Real
 
 import numpy as np
@@ -152,6 +153,15 @@ def grow(
     def log_frequencies() -> Floats:
         return np.log([taxa[place].frequency for place in live])
 
+    @cache
+    def module(place: int) -> int | None:
+        return counter.module(live[place])
+
+    def has_rival(place: int) -> bool:
+        """Only a class that can grow, and is as frequent, blocks another. Or luck could end a tree at its root."""
+        as_frequent = (other for other in live if taxa[other].frequency >= taxa[place].frequency)
+        return any(other != place and module(other) is not None for other in as_frequent)
+
     while live and (rules.budget is None or len(taxa) // 2 < rules.budget):
         if current_deadline().expired:
             return Taxonomy(taxa, False)
@@ -159,8 +169,8 @@ def grow(
         logs = log_frequencies()
         odds = np.exp(rules.gamma * (logs - logs.max()))
         drawn = list(live)[random.choice(len(live), p=odds / odds.sum())]
-        taxon, members = taxa[drawn], live.pop(drawn)
-        taxon.module = counter.module(members)
+        taxon = taxa[drawn]
+        taxon.module, members = module(drawn), live.pop(drawn)
         if taxon.module is None:
             taxon.state = State.SATURATED
             continue
@@ -171,7 +181,8 @@ def grow(
             taxa.append(Taxon((*taxon.path, (taxon.module, holds)), float(counts.sum() / whole.sum()), counts[:-1]))
         if rules.blocking:
             chances = np.exp(np.minimum(0, np.log(rules.blocking) - rules.delta * log_frequencies()))
-            for place in np.array(list(live))[random.random(len(live)) < chances].tolist():
+            unlucky = np.array(list(live))[random.random(len(live)) < chances].tolist()
+            for place in list(filter(has_rival, unlucky)):
                 taxa[place].state = State.BLOCKED
                 del live[place]
     return Taxonomy(taxa, True)
