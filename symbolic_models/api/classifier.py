@@ -16,6 +16,7 @@ from symbolic_models.api.formula import Formula
 from symbolic_models.base.columns import Column, Kind, Table
 from symbolic_models.knowledge import loading
 from symbolic_models.knowledge.conditions.categories import names_rows, occurring
+from symbolic_models.numeric.seeds import Seed, seed_of
 from symbolic_models.readers.source import read_table
 
 _MOST_REPEATS = 100_000  # rows that whole weights are written out to
@@ -39,7 +40,7 @@ class FormulaClassifier(ClassifierMixin, BaseEstimator):
         xor: bool = False,
         time_limit: float | None = None,
         threads: int | None = None,
-        random_state: int | None = 0,
+        random_state: Seed = 0,
     ) -> None:
         self.max_size = max_size
         self.xor = xor
@@ -129,7 +130,7 @@ class FormulaClassifier(ClassifierMixin, BaseEstimator):
             max_size=self.max_size,
             xor=self.xor,
             weights=None if np.ptp(weights) == 0 else weights,
-            seed=self.random_state,
+            seed=seed_of(self.random_state),
             threads=self.threads,
             time_limit=self.time_limit,
         )

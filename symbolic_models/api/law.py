@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -21,7 +22,8 @@ from symbolic_models.api.rule_output import check_rule_file
 from symbolic_models.api.shares import Share, margin_of
 from symbolic_models.api.sources import mask_of
 from symbolic_models.api.verb import verb
-from symbolic_models.base.errors import InputError
+from symbolic_models.base.deadline import Deadline, under
+from symbolic_models.base.errors import InputError, Undecided
 from symbolic_models.base.files import PathLike
 from symbolic_models.base.progress import note
 from symbolic_models.base.wording import counted
@@ -252,11 +254,15 @@ def law(
     if saving or explain:
         result = replace(result, tolerance=str(result._within(tolerance)))
     if explain:
-        result = replace(result, failures=result.explain(tolerance, ignore=ignore, sets=question.sets))
-    if plot is not None:
-        result.plot(plot)
-    if name is not None:
-        _save(result.to_knowledge(name, tolerance), name, str(result.tolerance), output)
+        try:
+            result = replace(result, failures=result.explain(tolerance, ignore=ignore, sets=question.sets))
+        except Undecided:
+            result = replace(result, complete=False, _finding=replace(finding, complete=False))
+    with nullcontext() if result.complete else under(Deadline()):  # the best so far is kept, however late it is
+        if plot is not None:
+            result.plot(plot)
+        if name is not None:
+            _save(result.to_knowledge(name, tolerance), name, str(result.tolerance), output)
     return result
 
 
@@ -272,13 +278,14 @@ def _check_saving(source: Path | None, output: PathLike | None, save: str | None
         raise InputError("--save adds the law to a rule file, and the source is none", hint="add --output FILE.rules")
 
 
-def _save(kb: KnowledgeBase, name: str, tolerance: str, output: PathLike | None) -> None:
+def _save(grown: KnowledgeBase, name: str, tolerance: str, output: PathLike | None) -> None:
+    kb = grown._kb
     obeys, breaks = obedience.model_names(name)
     obeying, breaking = (counted(kb.extension(Name(model)).count, kb.universe.noun) for model in (obeys, breaks))
     if output is None:
         obedience.append_law(kb, name)
     else:
-        kb.save(output)
+        grown.save(output)
     models = f"`{obeys}` ({obeying}) and `{breaks}` ({breaking})"
     note(f"saved `{name}` in {output or kb.path}, with {models}, at a tolerance of {tolerance}")
 

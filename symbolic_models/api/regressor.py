@@ -13,6 +13,7 @@ from symbolic_models.numeric.laws.discovery import fit_law
 from symbolic_models.numeric.laws.equation import Equation, Floats
 from symbolic_models.numeric.laws.settings import DEFAULT_MAX_TERMS, FEWEST_ROWS, Settings
 from symbolic_models.numeric.laws.writing import sympy_expression, sympy_text
+from symbolic_models.numeric.seeds import Seed, seed_of
 
 
 class LawRegressor(RegressorMixin, BaseEstimator):
@@ -21,8 +22,8 @@ class LawRegressor(RegressorMixin, BaseEstimator):
     After `fit`, `equation_` is text that sympy reads, in the frame's column names (or x0, x1, …), and `terms_`
     counts its terms. Both are None for the nucleus and analogs methods. Measure the error by cross-validation.
 
-    A law with logarithms or ratios has no value where such a column is not positive, or is zero. The best
-    polynomial predicts those rows.
+    A law with logarithms or ratios has no value where such a column is not positive, or is zero, and an
+    exponential may overflow. The best polynomial predicts those rows.
     """
 
     def __init__(
@@ -34,7 +35,7 @@ class LawRegressor(RegressorMixin, BaseEstimator):
         degree: int | None = None,
         max_terms: int = DEFAULT_MAX_TERMS,
         time_limit: float | None = None,
-        random_state: int | None = 0,
+        random_state: Seed = 0,
     ) -> None:
         self.method = method
         self.criterion = criterion
@@ -45,14 +46,13 @@ class LawRegressor(RegressorMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any) -> Self:
-        settings = Settings(
-            self.method, self.criterion, self.family, self.degree, self.max_terms, self.random_state or 0
-        )
+        seed = seed_of(self.random_state)
+        settings = Settings(self.method, self.criterion, self.family, self.degree, self.max_terms, seed)
         X, y = validate_data(self, X, y, dtype=np.float64, y_numeric=True, ensure_min_samples=FEWEST_ROWS)
         inputs, target = X.T, y.astype(np.float64)
         with time_limit(self.time_limit):
             self._law = self._polynomial = law = fit_law(inputs, target, settings).predictor
-            if isinstance(law, Equation) and any(factor.shape != "plain" for factor in law.factors):
+            if isinstance(law, Equation) and (law.exponential or any(each.shape != "plain" for each in law.factors)):
                 self._polynomial = fit_law(inputs, target, replace(settings, family="polynomial")).predictor
         self.equation_ = sympy_text(law, self._labels()) if isinstance(law, Equation) else None
         self.terms_ = law.size if isinstance(law, Equation) else None

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _MOST_POINTS = 3_000
+_MOST_TICKS = 6
 _LOG_SPAN = 100  # positive values that span this ratio get a logarithmic axis
 
 
@@ -51,7 +52,7 @@ def _curve(axes: Axes, sample: Sample, law: Equation, relative: bool) -> None:
     axes.plot(grid[column], law.predict(grid), color=COLOURS[1], linewidth=1.5)
     axes.set(title="The rows and the law", xlabel=_label(sample.labels[column]))
     for which in "x" * logarithmic + "y" * relative:
-        use_log_scale(axes, which)
+        _logarithmic(axes, which)
 
 
 def _against_prediction(axes: Axes, predicted: Floats, actual: Floats, relative: bool) -> None:
@@ -60,7 +61,7 @@ def _against_prediction(axes: Axes, predicted: Floats, actual: Floats, relative:
     axes.plot(ends, ends, color=COLOURS[1], linewidth=1.5)
     axes.set(title="The rows and their predictions", xlabel="predicted")
     for which in "xy" * relative:
-        use_log_scale(axes, which)
+        _logarithmic(axes, which)
 
 
 def _errors(axes: Axes, held_out: HeldOut, relative: bool) -> None:
@@ -69,7 +70,13 @@ def _errors(axes: Axes, held_out: HeldOut, relative: bool) -> None:
     _points(axes, held_out.predicted, 100 * errors / held_out.actual if relative else errors)
     axes.set(title="Errors on held-out rows", xlabel="predicted", ylabel="actual − predicted" + " (%)" * relative)
     if relative:
-        use_log_scale(axes, "x")
+        _logarithmic(axes, "x")
+
+
+def _logarithmic(axes: Axes, which: str) -> None:
+    use_log_scale(axes, which)
+    if which == "x" and np.ptp(np.log10(axes.get_xlim())) > _MOST_TICKS:  # more labels would run together
+        axes.locator_params("x", numticks=_MOST_TICKS)
 
 
 def _points(axes: Axes, x: Floats, y: Floats) -> None:

@@ -47,3 +47,8 @@ def test_it_works_in_a_pipeline():
     X = np.random.default_rng(0).random((200, 3))
     pipeline = make_pipeline(StandardScaler(), FormulaClassifier())
     assert cross_val_score(pipeline, X, (X[:, 0] > 0.4) & (X[:, 1] < 0.7), cv=2).mean() > 0.93
+
+
+def test_a_generator_as_seed():
+    x = np.arange(40)[:, None] % 8
+    assert FormulaClassifier(random_state=np.random.RandomState(0)).fit(x, x[:, 0] > 2).score(x, x[:, 0] > 2) == 1

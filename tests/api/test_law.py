@@ -9,6 +9,7 @@ import pytest
 import sympy
 
 import symbolic_models as sm
+from symbolic_models.base.deadline import current_deadline
 from tests.shared_data import shared
 
 
@@ -179,3 +180,18 @@ def test_a_balance_of_zero_makes_combined_the_regularity():
     )
     with pytest.raises(sm.InputError, match="--criterion combined"):
         laws(balance=0.5)
+
+
+def test_a_law_cut_short_is_still_saved(tmp_path):
+    class Stopper:
+        def note(self, text):
+            pass
+
+        def progress(self, label, share):
+            if label.startswith("measuring"):
+                current_deadline().interrupt()
+
+    products().write_csv(source := tmp_path / "t.csv")
+    found = sm.law("y", source, output=tmp_path / "t.rules", explain=True, listener=Stopper())
+    assert (found.equation, found.complete) == ("3 + 2*a*b", False)
+    assert sm.select("obeys_y_law", tmp_path / "t.rules").count == 25

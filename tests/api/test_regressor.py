@@ -35,3 +35,10 @@ def test_a_row_outside_a_logarithms_domain_is_still_predicted():
     fitted = LawRegressor().fit(x, 2 * x[:, 0] ** 1.5)
     assert fitted.equation_ == "2*x0**1.5"
     assert fitted.predict([[4], [0]]) == pytest.approx([16, 0], abs=3)
+
+
+def test_a_generator_as_seed_and_an_exponential_that_overflows():
+    x = np.linspace(0, 5, 30)[:, None]
+    model = LawRegressor(random_state=np.random.RandomState(0)).fit(x, np.exp(x[:, 0]))
+    assert model.equation_ == "exp(x0)"
+    assert np.isfinite(model.predict([[1e4]])).all()

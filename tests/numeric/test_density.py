@@ -133,3 +133,19 @@ def test_gaps_and_constants_are_left_out_and_said():
 def test_bad_input(change, options, message):
     with pytest.raises(InputError, match=message):
         compare({1, 2}, blobs([0, 8]).with_columns(**change), **options)
+
+
+def test_past_the_real_limits_a_sample_gives_the_answer():
+    source = pl.concat([blobs([0], rows=limits.DENSITY_CENTRES + 500), blobs([0, 9], rows=40, seed=2)[40:]])
+    answer = compare(blobs([9], rows=100, seed=1).drop("kind"), source)
+    assert (answer.formula, answer.sampled, answer.probes) == ('kind == "b"', True, limits.DENSITY_PROBES)
+    assert [each["assigned"] for each in answer.overlaps] == [0, 100]
+    assert "Sampled: at most 2,000 kernel centres" in str(answer)
+
+
+def test_row_numbers_are_no_feature_unless_named():
+    source = blobs([0, 8]).with_row_index("id")
+    answer = compare(source[60:].drop("kind"), source)
+    assert "id" not in answer.dimensions
+    assert "Left out: id (row numbers" in str(answer)
+    assert compare(source[60:].drop("kind"), source, features="id").dimensions == ["id"]

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from symbolic_models.base.deadline import Deadline, under
+from symbolic_models.numeric.laws.design import QUICK_ROWS, Design
 from symbolic_models.numeric.laws.discovery import find_law, fit_law
 from symbolic_models.numeric.laws.settings import Settings
 from symbolic_models.numeric.laws.writing import equation_text
@@ -170,3 +171,44 @@ def test_at_the_deadline_comes_the_best_so_far_with_no_error_claimed(method):
     with under(Deadline(0)):
         found = find_law(x, x[0] + x[1] ** 2, Settings(method=method))
     assert (found.complete, found.held_out) == (False, None)
+
+
+@pytest.mark.parametrize(
+    ("law", "text"),
+    [
+        (lambda a: 1e10 * np.exp(-6000 / a), "1e10*exp(-6000/a)"),
+        (lambda a: -50 * np.exp(-0.02 * a), "-50*exp(-0.02*a)"),
+        (lambda a: -3 * a**1.5, "-3*a**1.5"),
+        (lambda a: 7 - 2 * a, "7 - 2*a"),
+    ],
+)
+def test_arrhenius_and_negative_targets(law, text):
+    x = np.random.default_rng(0).uniform(250, 500, (2, 1200))
+    found = find_law(x, law(x[0]), Settings())
+    assert equation_text(found.predictor, NAMES) == text
+    assert found.held_out.r2 == pytest.approx(1)
+
+
+def test_analogs_do_not_depend_on_the_units():
+    x = np.random.default_rng(0).random((2, 60))
+    plain, extreme = (find_law(each, x[0] * x[1], Settings("analogs")) for each in (x, x * [[1e-200], [1e200]]))
+    assert extreme.held_out.predicted == pytest.approx(plain.held_out.predicted)
+
+
+@pytest.mark.parametrize("settings", [Settings(), Settings("combi", "press", degree=4, max_terms=30)])
+def test_a_deadline_within_the_search_of_a_long_table_keeps_the_law_of_its_sample(monkeypatch, settings):
+    x = np.random.default_rng(0).normal(size=(3, 40_000))
+    gram, passes = Design.gram, []
+
+    def interrupted(design, start, stop):
+        if design.rows > QUICK_ROWS:
+            deadline.interrupt()
+        found = gram(design, start, stop)
+        passes.append(design.rows)
+        return found
+
+    monkeypatch.setattr(Design, "gram", interrupted)
+    with under(deadline := Deadline()):
+        found = find_law(x, x[0] + x[1] ** 2, settings)
+    assert (equation_text(found.predictor, NAMES), found.complete) == ("a + b**2", False)
+    assert max(passes) <= QUICK_ROWS

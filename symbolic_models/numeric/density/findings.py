@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from symbolic_models.base.bits import Mask
-from symbolic_models.numeric.density.kernel import Floats, log_density
+from symbolic_models.numeric.density.kernel import log_density
 from symbolic_models.numeric.density.regions import Probes, probe
 from symbolic_models.numeric.density.space import Space
+from symbolic_models.universe.neighbours import Floats
 
 _TRIAL_POINTS, _TRIAL_PROBES = 1_000, 8_000
 _TRIALS = 3

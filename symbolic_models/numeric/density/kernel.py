@@ -9,8 +9,7 @@ from numpy.typing import NDArray
 
 from symbolic_models.base.deadline import check_deadline
 from symbolic_models.base.progress import progress
-
-Floats = NDArray[np.float64]
+from symbolic_models.universe.neighbours import Floats
 
 _PAIRS_A_CHUNK = 1 << 17  # few enough to stay in the processor's cache
 _SINGLE_PRECISION_BELOW = 4_000  # squared lengths, up to which float32 gets an exponent right within 0.001
@@ -25,7 +24,7 @@ def log_density(points: Floats, centres: Floats) -> Floats:
     precision: Any = np.float32 if lengths.max() < _SINGLE_PRECISION_BELOW else np.float64
     # -|p - c|² / 2 = p·c - |c|² / 2 - |p|² / 2. One product gives the first two terms.
     right = np.vstack([centres.T, -lengths / 2]).astype(precision)
-    logs, step = np.empty(len(points)), max(1, _PAIRS_A_CHUNK // len(centres))
+    logs, step = np.empty(len(points)), max(1, _PAIRS_A_CHUNK // max(len(centres), centres.shape[1]))
     for start in range(0, len(points), step):
         check_deadline()
         progress("estimating densities", start / len(points))

@@ -106,8 +106,7 @@ def _method(keys: dict[str, Any], probes: Probes, settings: Settings) -> Iterato
         f" coverage {keys['coverage']:g}, {counted(probes.drawn, 'probe')}."
     )
     if probes.sampled:
-        centres = f"{limits.DENSITY_CENTRES:,} kernel centres a dataset"
-        yield f"Sampled: at most {centres}, and {limits.DENSITY_PROBES:,} probes."
+        yield f"Sampled: at most {limits.DENSITY_CENTRES:,} kernel centres a dataset, and {probes.drawn:,} probes."
 
 
 def _table(overlaps: list[Overlap]) -> list[tuple[object, ...]]:

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from symbolic_models.numeric.density.findings import Overlap
-from symbolic_models.numeric.density.kernel import Floats, Region, log_density
+from symbolic_models.numeric.density.kernel import Region, log_density
 from symbolic_models.numeric.density.space import Space
+from symbolic_models.universe.neighbours import Floats
 
 _DATASETS = 6  # that are drawn: those that the target overlaps most
 _POINTS = 600  # of each

@@ -8,11 +8,14 @@ from numpy.typing import NDArray
 
 from symbolic_models.base import limits
 from symbolic_models.base.bits import Mask
-from symbolic_models.numeric.density.kernel import Floats, Region, log_density
+from symbolic_models.numeric.density.kernel import Region, log_density
+from symbolic_models.universe.neighbours import Floats
 
 PROBES_A_POINT = 64
 _FEWEST_PROBES = 1_000  # of a small dataset among large ones
 _FEWEST_TO_SPLIT = 50  # points
+_COORDINATES = 1 << 24  # of all the probes, so that very many features get fewer probes,
+_LEAST_EACH = 400  # but so many for each dataset
 _VOLUME_STEPS = 1 << 20  # the whole weight of the probe that stands for most volume
 
 Members = NDArray[np.intp]  # the distinct points of a dataset
@@ -57,6 +60,7 @@ def probe(
     points that are no centres.
     """
     fresh = fresh or max(map(len, datasets)) > limits.DENSITY_CENTRES
+    most = min(most, max(_COORDINATES // points.shape[1], _LEAST_EACH * len(datasets)))
     origins, masses = _origins(len(points), datasets, most, random)
     places = points[origins] + random.standard_normal((len(origins), points.shape[1]))
     regions, totals, inside = [], [], np.empty((len(datasets), len(places)), bool)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Real
 
 import numpy as np
@@ -10,12 +10,14 @@ from numpy.typing import NDArray
 
 from symbolic_models.base import limits
 from symbolic_models.base.bits import Mask, unpack
-from symbolic_models.base.columns import Column, Kind, Table
+from symbolic_models.base.columns import Kind, Table
+from symbolic_models.base.deadline import check_deadline
 from symbolic_models.base.errors import InputError, LimitError
 from symbolic_models.base.hooks import Evidence, Settings
 from symbolic_models.base.wording import counted, listed
-from symbolic_models.numeric.density.kernel import Floats
+from symbolic_models.numeric.columns import deviations, gaps, is_serial
 from symbolic_models.numeric.density.regions import Members
+from symbolic_models.universe.neighbours import Floats
 
 _NUMBERS = (Kind.INTEGER, Kind.REAL)
 _WIDEST = 1e6  # bandwidths from the middle, past which squared distances lose their digits
@@ -40,7 +42,9 @@ class Space:
 
 
 def space_of(evidence: Evidence, table: Table, settings: Settings) -> Space:
-    features = _features(table, evidence.new_rows, settings)
+    serial = [name for name, column in table.columns.items() if is_serial(column) and not settings.get("features")]
+    measured = {name: column for name, column in table.columns.items() if name not in serial}
+    features = _features(replace(table, columns=measured), evidence.new_rows, settings)
     conditions = _known(evidence, table)
     values, complete = _values(table, features)
     known = {evidence.conditions[place]: unpack(evidence.bits[place], evidence.rows) for place in conditions}
@@ -52,9 +56,9 @@ def space_of(evidence: Evidence, table: Table, settings: Settings) -> Space:
         target = np.append(target, np.ones(len(new), bool))
 
     used = np.logical_or.reduce([target, *known.values()])
-    lines = []
-    if gaps := int(np.count_nonzero(used & ~complete)):
-        lines.append(f"Left out: {counted(gaps, 'row')} with a missing feature.")
+    lines = [f"Left out: {listed(serial, most=5)} (row numbers; --features brings them in)."] if serial else []
+    if incomplete := int(np.count_nonzero(used & ~complete)):
+        lines.append(f"Left out: {counted(incomplete, 'row')} with a missing feature.")
     used &= complete
     known = {name: mask[used] for name, mask in known.items() if mask[used].any()}
     if not (target & used).any() or not known:
@@ -69,15 +73,14 @@ def space_of(evidence: Evidence, table: Table, settings: Settings) -> Space:
     if constant := [name for name, kept in zip(features, varies, strict=True) if not kept]:
         lines.append(f"Left out: {listed(constant, most=5)} (constant).")
     points, point_of = _distinct(values[:, varies])
-    datasets = [np.unique(point_of[mask]) for mask in (*known.values(), target[used])]
+    datasets = [np.flatnonzero(np.bincount(point_of[mask])) for mask in (*known.values(), target[used])]
 
+    check_deadline()
     centres = min(len(points), sum(min(len(each), limits.DENSITY_CENTRES) for each in datasets))
     bandwidth = number(settings, "bandwidth", centres ** (-1 / (points.shape[1] + 4)), math.inf)
     middle = points.mean(axis=0)
-    spread = np.ptp(points, axis=0)  # divided out first, since squares of very large or small numbers do not fit
-    deviation = ((points - middle) / spread).std(axis=0) * spread
-    unit = bandwidth * (np.ones(len(middle)) if settings.get("unscaled") else deviation)
-    if (spread / unit).max() > _WIDEST:
+    unit = bandwidth * (np.ones(len(middle)) if settings.get("unscaled") else deviations(points))
+    if (np.ptp(points, axis=0) / unit).max() > _WIDEST:
         raise InputError(f"a bandwidth of {bandwidth:g} is too narrow for these features", hint="raise --bandwidth")
     return Space(
         [name for name in features if name not in constant],
@@ -109,7 +112,7 @@ def _features(table: Table, new_rows: Table | None, settings: Settings) -> list[
             if column.kind not in _NUMBERS and column.kind is not Kind.BOOLEAN:
                 raise InputError(f"a density needs numbers, but `{column.name}` holds {column.kind} values")
         return list(table.columns)
-    names = [name for name, column in table.columns.items() if column.kind in _NUMBERS and not _is_blank(column)]
+    names = [name for name, column in table.columns.items() if column.kind in _NUMBERS and not gaps(column).all()]
     if not names:
         raise InputError("a density needs numeric features, and there is none to use", hint="--features names them")
     shared = [name for name in names if new_rows is None or name in new_rows.columns]
@@ -117,10 +120,6 @@ def _features(table: Table, new_rows: Table | None, settings: Settings) -> list[
         hint = "a second table needs a header; to list elements, use a .txt file"
         raise InputError(f"the new rows have none of the features {listed(names, most=5)}", hint=hint)
     return shared
-
-
-def _is_blank(column: Column) -> bool:
-    return column.missing is not None and bool(column.missing.all())
 
 
 def _known(evidence: Evidence, table: Table) -> list[int]:
@@ -143,8 +142,7 @@ def _values(table: Table, features: Sequence[str]) -> tuple[Floats, Mask]:
     for column in columns:
         if column.kind in (Kind.TEXT, Kind.DATE):
             raise InputError(f"a density needs numbers, but `{column.name}` holds {column.kind} values in the new rows")
-        if column.missing is not None:
-            complete &= ~column.missing
+        complete &= ~gaps(column)
     return np.column_stack([column.values.astype(np.float64) for column in columns]), complete
 
 
@@ -156,12 +154,12 @@ def _check_finite(values: Floats, features: Sequence[str]) -> None:
 
 def _distinct(values: Floats) -> tuple[Floats, Members]:
     """The distinct rows in order, and the place of each row among them."""
-    # Measurements nearly always differ in the first feature, and then one sort settles the order.
-    order = np.argsort(values[:, 0], kind="stable")
-    if not np.diff(values[order, 0]).all():
-        order = np.lexsort(values.T[::-1])
-    values = values[order]
-    first = np.append(True, (values[1:] != values[:-1]).any(axis=1))
-    places = np.empty(len(order), np.intp)
-    places[order] = np.cumsum(first) - 1
-    return values[first], places
+    places = np.zeros(len(values), np.intp)
+    for feature in values.T:  # measurements nearly always differ in the first few
+        check_deadline()
+        places = np.unique(places * len(values) + np.unique(feature, return_inverse=True)[1], return_inverse=True)[1]
+        if places.max() == len(values) - 1:
+            break
+    points = np.empty((places.max() + 1, values.shape[1]))
+    points[places] = values
+    return points, places

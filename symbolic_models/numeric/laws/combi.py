@@ -73,6 +73,10 @@ def fitted(inputs: Floats, target: Floats, form: Form, terms: tuple[Term, ...]) 
         return Equation(float(target[0]))
     if not terms:
         return Equation(rounded_fit([], target, np.ones(len(target)), logarithmic=False)[0])
+    sign = -1 if target.max() < 0 else 1
     columns = [np.prod([factor.values(inputs) for factor in term], axis=0) for term in terms]
-    constant, *coefficients = rounded_fit(columns, form.response(target), form.weights(target), form.exponential)
-    return Equation(constant, tuple(coefficients), terms, form.exponential)
+    constant, *slopes = rounded_fit(
+        columns, form.response(sign * target), form.weights(sign * target), form.exponential
+    )
+    coefficients = tuple(slope if form.exponential else sign * slope for slope in slopes)
+    return Equation(sign * constant, coefficients, terms, form.exponential)

@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from symbolic_models.base.deadline import current_deadline
 from symbolic_models.numeric.laws.design import BLOCK_CELLS, DEPENDENT, Design
 from symbolic_models.numeric.laws.equation import Floats, Indices
 from symbolic_models.numeric.laws.subsets import Level
@@ -56,8 +57,8 @@ def _lowest_press(design: Design, level: Level, below: float) -> tuple[float, In
         first = int(np.argmax(scores <= scores.min() * TIE))
         if scores[first] * TIE < below:
             below, best = float(scores[first]), level.subsets[start + first]
-        start, batch = stop, min(batch * 8, max(BLOCK_CELLS // design.rows, 1))
-        if start * design.rows > _SCORED_CELLS:
+        start, batch = stop, min(batch * 8, max(BLOCK_CELLS // (design.rows * max(level.subsets.shape[1], 1)), 1))
+        if start * design.rows > _SCORED_CELLS or current_deadline().expired:
             break
     return below, best
 
@@ -71,6 +72,8 @@ def _by_press(design: Design, levels: list[Level], price: Price) -> Indices:
         score, subset = _lowest_press(design, levels[size], lowest * margin / prices[size])
         if subset is not None:
             lowest, best = score * prices[size], subset
+        if lowest < math.inf and current_deadline().expired:
+            break
     return best
 
 
@@ -128,7 +131,8 @@ def _by_split(
     """The rows come shuffled, so their first `share` is a random part."""
     cut = round(design.rows * share)
     parts = _Part(design, 0, cut), _Part(design, cut, design.rows)
-    scores = np.concatenate([score(*parts, level.subsets) for level in levels]) / np.mean(design.target**2)
+    in_time = (level for size, level in enumerate(levels) if size < 2 or not current_deadline().expired)
+    scores = np.concatenate([score(*parts, level.subsets) for level in in_time]) / np.mean(design.target**2)
     subsets = [subset for level in levels for subset in level.subsets]
     ranked = (subsets[place] for place in np.argsort(np.maximum(scores, EXACT), kind="stable"))
     return next((subset for subset in ranked if np.isfinite(design.leave_one_out(subset[None])).all()), subsets[0])

@@ -9,11 +9,13 @@ from functools import cached_property
 
 import numpy as np
 
+from symbolic_models.base.deadline import check_deadline
 from symbolic_models.numeric.laws.equation import Floats, Indices
 
 ONE = -1  # the factor that pads a term of low degree
 BLOCK_CELLS = 1 << 19  # of the design matrix that exist at one time
 DEPENDENT = 1e-10  # a term with less of its variance left beside the others makes a candidate rank-deficient
+QUICK_ROWS = 20_000  # on so few, a search gives its best at the deadline; on more, it raises `Undecided`
 _CENTRING_ROWS = 256
 _ROUNDING_NOISE = 1e-13  # a term whose spread is a smaller share of its size is constant
 
@@ -56,6 +58,8 @@ class Design:
         return len(self.response)
 
     def products(self, which: Indices | slice, rows: slice = slice(None)) -> Floats:
+        if self.rows > QUICK_ROWS:
+            check_deadline()
         terms, factors = self.terms[which], self.factors[:, rows]
         product = factors[terms[:, 0]]
         for place in range(1, terms.shape[1]):

@@ -1,18 +1,19 @@
 """Finding a law in plain arrays by any of the methods, and measuring it on rows that had no part in the choice."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from symbolic_models.base.deadline import current_deadline
+from symbolic_models.base.deadline import check_deadline, current_deadline
 from symbolic_models.base.errors import InputError, Undecided
 from symbolic_models.base.progress import progress
-from symbolic_models.numeric.laws.combi import Form, combi, fitted
+from symbolic_models.numeric.laws.combi import Form, fitted
 from symbolic_models.numeric.laws.equation import Equation, Floats, Indices
 from symbolic_models.numeric.laws.local import Analogs, Nucleus
 from symbolic_models.numeric.laws.neurons import network
-from symbolic_models.numeric.laws.reference import best_reference, plain_form
-from symbolic_models.numeric.laws.settings import DEFAULT_DEGREE, FEWEST_ROWS, Settings
+from symbolic_models.numeric.laws.reference import best_reference
+from symbolic_models.numeric.laws.settings import FEWEST_ROWS, Settings
 
 Predictor = Equation | Analogs | Nucleus
 
@@ -56,7 +57,7 @@ class Finding:
     predictor: Predictor
     form: Form | None = None  # of an equation that COMBI found
     held_out: HeldOut | None = None
-    complete: bool = True  # false where the deadline cut the work short
+    complete: bool = True  # false where the deadline cut the search, or the measuring, short
 
 
 def fit_law(inputs: Floats, target: Floats, settings: Settings) -> Finding:
@@ -70,27 +71,29 @@ def find_law(inputs: Floats, target: Floats, settings: Settings) -> Finding:
     order, inputs, target = _shuffled(inputs, target, settings.seed)
     count = len(target)
     progress("searching for a law")
+    trials = []
     if count >= _ONE_SPLIT_FROM:
         cut = count - min(count // _FOLDS, _MOST_QUERIES.get(settings.method, count))
-        trained = _fit(inputs[:, :cut], target[:cut], settings)
-        trials = [_trial(trained, inputs, np.arange(cut, count), target[:cut].mean())]
-        finding = _refit(trained, inputs, target, settings)
+        finding = _fit(inputs[:, :cut], target[:cut], settings)
+        with suppress(Undecided):
+            trials.append(_trial(finding, inputs, np.arange(cut, count), target[:cut].mean()))
+            check_deadline()
+            finding = _refit(finding, inputs, target, settings)
     else:
-        finding, trials = _fit(inputs, target, settings), []
-        folds = count if count <= _SINGLY_UP_TO else _FOLDS
-        for fold, rows in enumerate(np.array_split(np.arange(count), folds)):
-            if current_deadline().expired:
-                break
-            progress("measuring the law on held-out rows", fold / folds)
-            seen = np.delete(target, rows)
-            trained = _fit(np.delete(inputs, rows, axis=1), seen, settings)
-            if trained.complete:
+        finding, folds = _fit(inputs, target, settings), count if count <= _SINGLY_UP_TO else _FOLDS
+        with suppress(Undecided):
+            for fold, rows in enumerate(np.array_split(np.arange(count), folds)):
+                check_deadline()
+                progress("measuring the law on held-out rows", fold / folds)
+                seen = np.delete(target, rows)
+                trained = _fit(np.delete(inputs, rows, axis=1), seen, settings)
+                check_deadline()  # a search that was cut short says nothing of the whole one
                 queries = rows[: _MOST_QUERIES.get(settings.method, count * folds) // folds]
                 trials.append(_trial(trained, inputs, queries, seen.mean()))
     finding = replace(finding, complete=not current_deadline().expired)
-    if not (done := [trial for trial in trials if trial]):
+    if not trials:
         return finding
-    rows, predicted, baseline = map(np.concatenate, zip(*done, strict=True))
+    rows, predicted, baseline = map(np.concatenate, zip(*trials, strict=True))
     return replace(finding, held_out=HeldOut(order[rows], target[rows], predicted, baseline))
 
 
@@ -112,14 +115,10 @@ def _fit(inputs: Floats, target: Floats, settings: Settings) -> Finding:
     if settings.method == "nucleus":
         return Finding(Nucleus(inputs, target, settings))
     if settings.method == "neurons":
-        return Finding(network(inputs, target, settings), complete=not current_deadline().expired)
-    if settings.method == "combi":
-        form = plain_form(inputs, settings.degree or DEFAULT_DEGREE)
-        choice = combi(inputs, target, form, settings.chooser, settings.max_terms)
-    else:
-        choice = best_reference(inputs, target, settings)
-    equation = fitted(inputs, target, choice.form, choice.terms)
-    return Finding(equation, choice.form, complete=not current_deadline().expired)
+        return Finding(network(inputs, target, settings))
+    choice = best_reference(inputs, target, settings)
+    searched = slice(len(choice.left_out))
+    return Finding(fitted(inputs[:, searched], target[searched], choice.form, choice.terms), choice.form)
 
 
 @np.errstate(all="ignore")
@@ -129,15 +128,12 @@ def _refit(trained: Finding, inputs: Floats, target: Floats, settings: Settings)
         return _fit(inputs, target, settings)
     if trained.form is None or np.isnan(trained.predictor.predict(inputs)).any():
         return trained
-    if (trained.form.exponential or trained.form.reweighted) and target.min() <= 0:
+    if (trained.form.exponential or trained.form.reweighted) and target.min() <= 0 <= target.max():
         return trained
     return replace(trained, predictor=fitted(inputs, target, trained.form, trained.predictor.terms))
 
 
-def _trial(trained: Finding, inputs: Floats, rows: Indices, mean: float) -> tuple[Indices, Floats, Floats] | None:
+def _trial(trained: Finding, inputs: Floats, rows: Indices, mean: float) -> tuple[Indices, Floats, Floats]:
     """The rows, their predictions and the baseline's. Where a law has no value, it is charged with the mean."""
-    try:
-        predicted = trained.predictor.predict(inputs[:, rows])
-    except Undecided:
-        return None
+    predicted = trained.predictor.predict(inputs[:, rows])
     return rows, np.where(np.isnan(predicted), mean, predicted), np.full(len(rows), mean)

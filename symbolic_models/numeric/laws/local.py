@@ -1,11 +1,12 @@
 """GMDH's two local methods, which predict each new row from the known rows that resemble it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from symbolic_models.base.deadline import check_deadline
 from symbolic_models.base.progress import progress
+from symbolic_models.numeric.columns import deviations
 from symbolic_models.numeric.laws.combi import Choice, combi, fitted
 from symbolic_models.numeric.laws.criteria import EXACT, default_price
 from symbolic_models.numeric.laws.equation import Equation, Floats, Indices
@@ -14,7 +15,9 @@ from symbolic_models.numeric.laws.settings import DEFAULT_DEGREE, Settings
 
 _MOST_ANALOGS = 15
 _TRIAL_ROWS = 2_000  # on which the number of analogs is chosen
-_QUERY_BATCH = 2_000
+_TREE_COLUMNS = 15  # beyond these, a k-d tree is slower than a matrix product
+_BATCH_WORK = 1 << 28  # queries times known cells, between two looks at the deadline
+_FARTHEST = 1e100  # standard deviations, whose square is still a float
 _SMALLEST_NUCLEUS = 15
 _CLUSTERED_ROWS = 500  # nearest to the query; Ward's method is quadratic
 
@@ -23,22 +26,37 @@ class _Neighbourhood:
     """The known rows as z-scores."""
 
     def __init__(self, inputs: Floats, target: Floats) -> None:
-        from sklearn.neighbors import NearestNeighbors
-
         self.inputs, self.target = inputs, target
-        self._centre, self._spread = inputs.mean(axis=1), np.where(np.ptp(inputs, axis=1), inputs.std(axis=1), 1)
+        self._centre, self._spread = inputs.mean(axis=1), deviations(inputs.T)
         self._points = self._scores(inputs)
-        self._index = NearestNeighbors().fit(self._points)
+        self._index = _index_of(self._points)
 
     @property
     def columns(self) -> list[int]:
         return list(range(len(self.inputs)))
 
     def _scores(self, inputs: Floats) -> Floats:
-        return (inputs.T - self._centre) / self._spread
+        return np.clip(np.subtract(inputs.T, self._centre, order="C") / self._spread, -_FARTHEST, _FARTHEST)
 
     def _nearest(self, points: Floats, count: int) -> tuple[Floats, Indices]:
-        return self._index.kneighbors(points, min(count, len(self.target)))
+        count, step = min(count, len(self.target)), max(1, _BATCH_WORK // self._points.size)
+        distances, rows = np.empty((len(points), count)), np.empty((len(points), count), np.intp)
+        for start in range(0, len(points), step):
+            check_deadline()
+            batch = slice(start, start + step)
+            distances[batch], rows[batch] = (each.reshape(-1, count) for each in self._index(points[batch], count))
+        return distances, rows
+
+
+def _index_of(points: Floats) -> Callable[[Floats, int], tuple[Floats, Indices]]:
+    """Nothing can interrupt the building of a tree, so it is of the kind that is quickest to build."""
+    if points.shape[1] <= _TREE_COLUMNS:
+        from scipy.spatial import KDTree
+
+        return KDTree(points, leafsize=64, balanced_tree=False, compact_nodes=False).query
+    from sklearn.neighbors import NearestNeighbors
+
+    return NearestNeighbors(algorithm="brute").fit(points).kneighbors
 
 
 class Analogs(_Neighbourhood):
@@ -59,11 +77,8 @@ class Analogs(_Neighbourhood):
 
     def predict(self, inputs: Floats) -> Floats:
         predicted = np.full(inputs.shape[1], np.nan)
-        complete = np.flatnonzero(np.isfinite(inputs).all(axis=0))
-        for start in range(0, len(complete), _QUERY_BATCH):
-            check_deadline()
-            rows = complete[start : start + _QUERY_BATCH]
-            predicted[rows] = self._means(*self._nearest(self._scores(inputs[:, rows]), self.count))[:, -1]
+        complete = np.isfinite(inputs).all(axis=0)
+        predicted[complete] = self._means(*self._nearest(self._scores(inputs[:, complete]), self.count))[:, -1]
         return predicted
 
 
@@ -79,7 +94,6 @@ class Nucleus(_Neighbourhood):
         predicted = np.full(inputs.shape[1], np.nan)
         searched: dict[bytes, tuple[float, Choice]] = {}  # near queries share most of their clusters
         for row in np.flatnonzero(np.isfinite(inputs).all(axis=0)):
-            check_deadline()
             progress("fitting a nucleus for each row", row / inputs.shape[1])
             query = inputs[:, [row]]
             predicted[row] = self._equation(query, searched).predict(query)[0]
@@ -92,6 +106,7 @@ class Nucleus(_Neighbourhood):
         for rows in clusters:
             if rows.tobytes() not in searched:
                 searched[rows.tobytes()] = self._search(rows)
+                check_deadline()
         rows = min(clusters, key=lambda rows: searched[rows.tobytes()][0])
         return fitted(self.inputs[:, rows], self.target[rows], self._form, searched[rows.tobytes()][1].terms)
 

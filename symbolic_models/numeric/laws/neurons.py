@@ -8,7 +8,7 @@ import numpy as np
 from symbolic_models.base.deadline import current_deadline
 from symbolic_models.numeric.laws.combi import Form, combi, fitted
 from symbolic_models.numeric.laws.criteria import EXACT, default_price
-from symbolic_models.numeric.laws.design import DEPENDENT, ONE, Design, monomials, scaled
+from symbolic_models.numeric.laws.design import DEPENDENT, ONE, QUICK_ROWS, Design, monomials, scaled
 from symbolic_models.numeric.laws.equation import Equation, Factor, Floats, Term
 from symbolic_models.numeric.laws.screening import most_related
 from symbolic_models.numeric.laws.settings import Settings
@@ -18,13 +18,12 @@ _SURVIVORS = 6
 _LEAST_GAIN = 0.01
 _INPUTS = 30
 _PAIRS = 48  # that get a search of their own in one layer
-_SEARCHED_ROWS = 20_000
 _PAIR = Form("polynomial", (Factor(0), Factor(1)), 2)
 
 
 def network(inputs: Floats, target: Floats, settings: Settings) -> Equation:
     """The best neuron of the last layer that gained enough, or that the deadline left time for."""
-    inputs, target = inputs[:, :_SEARCHED_ROWS], target[:_SEARCHED_ROWS]
+    inputs, target = inputs[:, :QUICK_ROWS], target[:QUICK_ROWS]
     best, lowest = fitted(inputs, target, _PAIR, ()), float(target.var())
     if not len(inputs) or not lowest:
         return best
@@ -51,6 +50,8 @@ def _layer(inputs: Floats, target: Floats, sources: list[Factor], settings: Sett
         if choice.terms and not _only_rescales_a_neuron(choice.terms, [sources[place] for place in pair]):
             error = float(np.mean((choice.left_out - target) ** 2))
             choices.append((error * default_price(len(choice.terms), len(target), form.pool), pair, choice))
+        if choices and current_deadline().expired:
+            break
     survivors: list[tuple[float, Equation]] = []
     outputs: list[Floats] = []
     for error, pair, choice in sorted(choices, key=lambda scored: float(f"{scored[0]:.9e}")):

@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
 from symbolic_models.base.deadline import current_deadline
-from symbolic_models.base.errors import InputError
+from symbolic_models.base.errors import InputError, Undecided
 from symbolic_models.numeric.laws.combi import Choice, Form, combi
 from symbolic_models.numeric.laws.criteria import EXACT, TIE, default_price
 from symbolic_models.numeric.laws.equation import Factor, Floats
@@ -28,16 +29,23 @@ def plain_form(inputs: Floats, degree: int) -> Form:
 
 
 def best_reference(inputs: Floats, target: Floats, settings: Settings) -> Choice:
-    """At the deadline, the best of the forms tried so far."""
+    """At the deadline, the best of the forms tried so far, on the first rows. The method `combi` has one form."""
+    if target.max() < 0:  # the families are written for a positive one
+        mirrored = best_reference(inputs, -target, settings)
+        return replace(mirrored, left_out=-mirrored.left_out)
     sample, wanted = inputs[:, :_COMPARED_ROWS], target[:_COMPARED_ROWS]
     wide = bool(0 < _WIDE * target.min() <= target.max())
-    family = settings.family or ("polynomial" if settings.degree else None)
-    forms = [form for form in _forms(inputs, target, settings.degree) if family in (None, form.family)]
+    if settings.method == "combi":
+        forms = [plain_form(inputs, settings.degree or DEFAULT_DEGREE)]
+    else:
+        family = settings.family or ("polynomial" if settings.degree else None)
+        forms = [form for form in _forms(inputs, target, settings.degree) if family in (None, form.family)]
+        forms += [replace(form, reweighted=True) for form in forms if wide]
     if not forms:
-        needs = "a column" if settings.family in ("ratio", "log-x") else "a target"
-        raise InputError(f"the {settings.family} family needs {needs} whose values are all above 0")
-    if wide:
-        forms += [replace(form, reweighted=True) for form in forms]
+        needs = "a column whose values are all above 0"
+        if settings.family not in ("ratio", "log-x"):
+            needs = "a target whose values are all above 0, or all below"
+        raise InputError(f"the {settings.family} family needs {needs}")
     scored: list[tuple[float, Choice]] = []
     max_terms = settings.max_terms
     for form in forms:
@@ -52,7 +60,8 @@ def best_reference(inputs: Floats, target: Floats, settings: Settings) -> Choice
     lowest = min(score for score, _ in scored)
     best = next(choice for score, choice in scored if score <= lowest * TIE)
     if len(target) > _COMPARED_ROWS and not current_deadline().expired:
-        return combi(inputs, target, best.form, settings.chooser, settings.max_terms)
+        with suppress(Undecided):
+            return combi(inputs, target, best.form, settings.chooser, settings.max_terms)
     return best
 
 
@@ -63,16 +72,19 @@ def _forms(inputs: Floats, target: Floats, degree: int | None) -> Iterator[Form]
     shifted = tuple(replace(factor, origin=_origin(*span)) for factor, *span in zip(plain, lows, highs, strict=True))
     positive = np.flatnonzero(lows > 0).tolist()
     logs = {column: Factor(column, "log") for column in positive}
+    inverses = tuple(Factor(column, "inverse") for column in positive)
     for each in range(1, (degree or DEFAULT_DEGREE + 1) + 1):
         if each > 1 and shifted != plain:
             yield Form("polynomial", shifted, each)
         yield Form("polynomial", plain, each)
     if positive:
-        yield Form("ratio", plain + tuple(Factor(column, "inverse") for column in positive), degree or DEFAULT_DEGREE)
+        yield Form("ratio", plain + inverses, degree or DEFAULT_DEGREE)
         yield Form("log-x", plain + tuple(logs.values()), 1)
     if target.min() > 0:
         yield Form("log-y", shifted, 1, exponential=True)
         yield Form("log-log", tuple(logs.get(c, factor) for c, factor in enumerate(shifted)), 1, exponential=True)
+        if positive:  # as in Arrhenius's law
+            yield Form("log-y", shifted + inverses, 1, exponential=True)
 
 
 def _origin(low: float, high: float) -> float:
@@ -101,7 +113,7 @@ def _price(choice: Choice) -> float:
     rows, form = len(choice.left_out), choice.form
     usual = not choice.terms or (form.family == "polynomial" and not form.reweighted)
     operations = sum(len(term) - 1 for term in choice.terms)
-    if not form.exponential:
-        operations += sum(factor.shape != "plain" for term in choice.terms for factor in term)
+    free = ("plain", "log") if form.exponential else ("plain",)  # a logarithm in an exponent is written as a power
+    operations += sum(factor.shape not in free for term in choice.terms for factor in term)
     intricacy = (0 if usual else _UNUSUAL / rows) + operations * max(_OPERATION / rows, _LEAST_OPERATION_GAIN)
     return default_price(len(choice.terms), rows, form.pool) * math.exp(intricacy)

@@ -9,13 +9,21 @@ from symbolic_models.base import limits
 from symbolic_models.base.columns import Column, Kind
 from symbolic_models.base.deadline import check_deadline
 from symbolic_models.base.errors import InputError, LimitError
-from symbolic_models.base.wording import listed
 from symbolic_models.formula.nodes import Compare, Literal, Name, Node
 from symbolic_models.formula.printing import to_text
 from symbolic_models.knowledge.conditions.choice import IN_TARGET, Names, choose
 from symbolic_models.knowledge.ground import listed_universe
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
-from symbolic_models.numeric.columns import GAPPY, NUMBERS, complete_rows, floats, gaps, require_rows
+from symbolic_models.numeric.columns import (
+    GAPPY,
+    NUMBERS,
+    complete_rows,
+    floats,
+    gaps,
+    left_out_hint,
+    new_numbers,
+    require_rows,
+)
 from symbolic_models.numeric.laws.discovery import fit_law
 from symbolic_models.numeric.laws.equation import Equation, Floats, Indices
 from symbolic_models.numeric.laws.settings import FEWEST_ROWS, Settings
@@ -119,9 +127,8 @@ def _sample(kb: KnowledgeBase, target: Node, use: Names, ignore: Names, idle: Se
     varying = {each.feature for each in usable}
     left_out |= {each.feature: "constant" for each in values if each.feature not in varying | gappy}
     if not usable:
-        reasons = [f"{to_text(Name(name))} ({why})" for name, why in left_out.items()]
-        cause = f"left out: {listed(reasons, most=5)}" if reasons else None
-        raise InputError(f"there is no other numeric column that varies, to write {to_text(target)} in", hint=cause)
+        message = f"there is no other numeric column that varies, to write {to_text(target)} in"
+        raise InputError(message, hint=left_out_hint(left_out))
     positions = positions[complete]
     table = np.array(list(usable.values()))
     with_gaps = {name for name, finite in present.items() if name not in gappy and not finite.all()}
@@ -134,11 +141,10 @@ def input_values(kb: KnowledgeBase, inputs: Sequence[Input], needed: Sequence[in
     values = np.full((len(inputs), kb.universe.size), np.nan)
     for place in needed:
         each = inputs[place]
-        column = kb.values(Name(each.feature))
-        if each.value is None and column.kind not in NUMBERS and not gaps(column).all():
-            raise InputError(f"{each.text} is {column.kind} in the new rows, and the law needs a number")
-        numbers = floats(column if each.value is None else kb.values(each.node))
-        values[place] = np.where(gaps(column) | np.isinf(numbers), np.nan, numbers)
+        if each.value is None:
+            values[place] = new_numbers(kb, each.feature)
+        else:
+            values[place] = np.where(gaps(kb.values(Name(each.feature))), np.nan, floats(kb.values(each.node)))
     return values
 
 

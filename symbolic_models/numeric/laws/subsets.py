@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from symbolic_models.base.deadline import current_deadline
 from symbolic_models.numeric.laws.design import DEPENDENT
 from symbolic_models.numeric.laws.equation import Floats, Indices
 
@@ -20,13 +21,9 @@ class Level:
     unexplained: Floats  # the share of the target's variance
 
 
-def is_exhaustive(terms: int, max_terms: int) -> bool:
-    return sum(math.comb(terms, size) for size in range(max_terms + 1)) <= EXHAUSTIVE
-
-
 def candidates(correlations: Floats, max_terms: int) -> list[Level]:
     """A level for each size from 0: every subset of full rank where they are few, and else those that a beam meets."""
-    whole = is_exhaustive(len(correlations) - 1, max_terms)
+    whole = sum(math.comb(len(correlations) - 1, size) for size in range(max_terms + 1)) <= EXHAUSTIVE
     levels = [Level(np.empty((1, 0), dtype=np.intp), np.ones(1))]
     for size in range(1, max_terms + 1):
         # All pairs are tried even by the beam: two terms may explain together what neither does alone.
@@ -43,6 +40,8 @@ def candidates(correlations: Floats, max_terms: int) -> list[Level]:
 def _exchange(correlations: Floats, levels: list[Level]) -> None:
     """Let the beam take back an early choice that later terms have made useless: drop two terms and add one."""
     for size in range(len(levels) - 2, 2, -1):
+        if current_deadline().expired:
+            return
         best = levels[size + 1].subsets[:2]
         dropped = [(first, second) for first in range(size + 1) for second in range(first)]
         parents = np.concatenate([np.delete(best, pair, axis=1) for pair in dropped])
