@@ -6,6 +6,7 @@ from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any, Unpack
 
+from symbolic_models.api.bounds import Limit, limit_of
 from symbolic_models.api.discover_archetypes import archetypes
 from symbolic_models.api.discover_categories import Categories, categories
 from symbolic_models.api.discover_result import Discovery
@@ -29,6 +30,7 @@ from symbolic_models.numeric.measurements import chosen
 from symbolic_models.views.frames import is_pandas
 from symbolic_models.views.plots import check_plot_path
 
+_LISTED = 10
 _KINDS: Mapping[str, Callable[..., Discovery]] = {
     "categories": categories,
     "archetypes": archetypes,
@@ -47,7 +49,7 @@ def discover(
     ignore: Names = None,
     rows: Source = None,
     output: PathLike | None = None,
-    limit: int = 10,
+    limit: Limit = _LISTED,
     seed: int | None = None,
     sample: int | None = None,
     order: int | None = None,
@@ -55,7 +57,7 @@ def discover(
     network: PathLike | None = None,
     recall: Names = None,
     reach: float | None = None,
-    raw: bool | None = None,
+    unscaled: bool | None = None,
     max_models: int | None = None,
     budget: int | None = None,
     gamma: float | None = None,
@@ -70,20 +72,20 @@ def discover(
     use, ignore: the only columns to use, and those to leave out.
     rows: a table of new rows, for `predictions`.
     output: a rule file to write, with the new models.
-    limit: how many models are shown. `models` has them all.
+    limit: how many models are shown, or "all". `models` has them all.
     sample: the most rows to learn from; 2,000 for categories and 5,000 for archetypes.
 
     Categories. order: the most features in one (4). plot: a file for the heat map. network: one for the features.
     Archetypes. recall: columns to recall for new rows. reach: the radius, in median gaps between neighbours (1.5).
-    raw: keep the columns' own units. max_models: the most archetypes to name, from the top level down (200).
+    unscaled: keep the columns' own units. max_models: the most archetypes to name, from the top level down (200).
     Taxonomy. budget: the most splits (9). gamma: how much frequent classes are favoured (1). blocking, delta: at each
     step a class of frequency p stops growing with the chance blocking * p ** -delta (0.001, 1).
     """
-    given = {"seed": seed, "sample": sample, "order": order, "recall": recall, "reach": reach, "raw": raw}
+    given = {"seed": seed, "sample": sample, "order": order, "recall": recall, "reach": reach, "unscaled": unscaled}
     given |= {"max_models": max_models, "budget": budget, "gamma": gamma, "delta": delta, "blocking": blocking}
     settings: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
     _check_kind(kind, [*settings, *["plot"] * (plot is not None), *["network"] * (network is not None)])
-    check_count("limit", limit)
+    most = limit_of(limit, _LISTED)
     check_count("seed", 0 if seed is None else seed)
     _check_files(output, plot, network)
     if label is None and (kind == "categories" or classes is not None):
@@ -100,7 +102,7 @@ def discover(
     choice = chosen(kb, use, ignore, labels, settings.get("recall", ()))
     unseen = None if rows is None else new_rows(question, rows, {}).universe.table
 
-    result = _KINDS[kind](question, labels, choice, limit, **settings)
+    result = _KINDS[kind](question, labels, choice, most, **settings)
     with nullcontext() if result.complete else under(Deadline()):  # what was found in time is kept however late it is
         if unseen is not None:
             result = replace(result, predictions=result._predictions(result._question.kb.over(unseen)))

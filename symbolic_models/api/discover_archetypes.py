@@ -67,8 +67,8 @@ class Archetypes(Discovery):
         reasons = np.where(np.isfinite(values).all(axis=1), "unknown", str(Reason.MISSING)).tolist()
         return numbered(rows, columns | {"reason": [r if u else None for r, u in zip(reasons, unsure, strict=True)]})
 
-    def _own_blocks(self) -> Iterator[Block]:
-        return archetype_blocks(self._found, self._labels, self._question.show, self._limit)
+    def _own_blocks(self, limit: int) -> Iterator[Block]:
+        return archetype_blocks(self._found, self._labels, self._question.show, limit)
 
     def _graph(self) -> nx.DiGraph:
         from symbolic_models.views.discover_graphs import archetype_graph
@@ -80,18 +80,18 @@ def archetypes(
     question: Question,
     labels: Labels | None,
     choice: Choice,
-    limit: int,
+    limit: int | None,
     *,
     recall: tuple[str, ...] = (),
     reach: float = Settings.reach,
-    raw: bool = False,
+    unscaled: bool = False,
     max_models: int = Settings.max_models,
     sample: int = Settings.sample,
     seed: int | None = None,
 ) -> Archetypes:
     check_count("max-models", max_models, 1)
     check_count("sample", sample, FEWEST_ROWS)
-    found = find_archetypes(question.kb, choice, Settings(reach, bool(raw), max_models, sample, seed))
+    found = find_archetypes(question.kb, choice, Settings(reach, bool(unscaled), max_models, sample, seed))
     question, measured = replace(question, kb=found.kb), found.measured
     models = []
     with under(Deadline()):

@@ -85,8 +85,8 @@ class Categories(Discovery):
         }
         return numbered(rows, columns)
 
-    def _own_blocks(self) -> Iterator[Block]:
-        return category_blocks(self._found, self._question.show, self._limit)
+    def _own_blocks(self, limit: int) -> Iterator[Block]:
+        return category_blocks(self._found, self._question.show, limit)
 
     def _graph(self) -> nx.DiGraph:
         from symbolic_models.views.discover_graphs import category_graph
@@ -102,7 +102,7 @@ def categories(
     question: Question,
     labels: Labels | None,
     choice: Choice,
-    limit: int,
+    limit: int | None,
     *,
     order: int = HIGHEST_ORDER,
     sample: int = DEFAULT_SAMPLE,

@@ -64,7 +64,7 @@ def common_keys(question: Question, concept: Concept) -> dict[str, Any]:
 class Discovery(Result):
     """`complete` is False if the time limit cut the work short. `predictions` is for the `rows` that were given."""
 
-    _limit: int
+    _limit: int | None
     kind: str
     models: list[Any]
     elements: int
@@ -89,11 +89,11 @@ class Discovery(Result):
     def _predictions(self, rows: knowledge_base.KnowledgeBase) -> list[Prediction]:
         raise NotImplementedError
 
-    def _own_blocks(self) -> Iterator[Block]:
+    def _own_blocks(self, limit: int) -> Iterator[Block]:
         raise NotImplementedError
 
     def _blocks(self) -> Iterator[Block]:
-        yield from self._own_blocks()
+        yield from self._own_blocks(len(self.models) if self._limit is None else self._limit)
         if self.predictions:
             yield prediction_table(self.predictions)
 

@@ -63,8 +63,8 @@ class Taxonomy(Discovery):
         }
         return numbered(rows, columns)
 
-    def _own_blocks(self) -> Iterator[Block]:
-        return taxonomy_blocks(self._found, self._question.show, self._limit)
+    def _own_blocks(self, limit: int) -> Iterator[Block]:
+        return taxonomy_blocks(self._found, self._question.show, limit)
 
     def _graph(self) -> nx.DiGraph:
         from symbolic_models.views.discover_graphs import taxonomy_graph
@@ -76,7 +76,7 @@ def taxonomy(
     question: Question,
     labels: Labels | None,
     choice: Choice,
-    limit: int,
+    limit: int | None,
     *,
     budget: int = DEFAULT_BUDGET,
     gamma: float = Competition.gamma,

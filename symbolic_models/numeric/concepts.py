@@ -14,18 +14,17 @@ from symbolic_models.base.deadline import check_deadline
 from symbolic_models.base.errors import Undecided
 from symbolic_models.base.progress import progress
 from symbolic_models.formula.nodes import Arithmetic, Compare, Literal, Name, Nearest, Node
-from symbolic_models.formula.printing import to_text
 from symbolic_models.knowledge.conditions.choice import Choice
 from symbolic_models.knowledge.ground import listed_universe
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
 from symbolic_models.language.declarations import NearestFeature
 from symbolic_models.readers.source import read_table
 from symbolic_models.reasoning.explain.searching import Study, nearest
-from symbolic_models.search.problem import NEAR_ENOUGH, Effort
+from symbolic_models.search.problem import NEAR_ENOUGH, Effort, Scored
 from symbolic_models.universe.neighbours import Floats, Indices
 from symbolic_models.universe.protocol import Dataset
 
-_EFFORT = Effort(max_size=4, prove=False)
+EFFORT = Effort(max_size=4, prove=False)
 _SEARCHED_ROWS = 5_000
 
 
@@ -70,33 +69,39 @@ def reference_table(features: Sequence[str], values: Floats, names: Mapping[str,
 
 
 def explained(
-    kb: KnowledgeBase, groups: Sequence[tuple[Choice, Sequence[Concept]]], seed: int, rows: Indices | None = None
+    kb: KnowledgeBase, choice: Choice, concepts: Sequence[Concept], seed: int, rows: Indices | None = None
 ) -> dict[str, Concept]:
-    """Each concept by its name, with its formula over the choice of its group. `kb` is the source, without them.
+    """Each concept by its name, with its formula over the choice. `kb` is the source, without them.
 
     The search sees only these `rows`, or a sample of them, and the score is over the whole scope.
     """
-    found = {concept.name: concept for _, concepts in groups for concept in concepts}
-    within, done = _searched(kb, rows, seed), 0
+
+    def formulas() -> Iterator[Node]:
+        within = _searched(kb, rows, seed)
+        study = Study(kb, choice, [concept.dataset & within for concept in concepts], within, None, thorough=False)
+        for result in nearest(study, EFFORT, None):
+            yield result.conditions.written(short_enough(result.frontier.steps).formula)
+
+    return {each.name: each for each in with_formulas(kb, concepts, formulas())}
+
+
+def short_enough(steps: Sequence[Scored]) -> Scored:
+    least = 1 if steps[-1].exact else steps[-1].score - NEAR_ENOUGH
+    return next(step for step in steps if step.score >= least)
+
+
+def with_formulas(kb: KnowledgeBase, concepts: Sequence[Concept], formulas: Iterator[Node]) -> list[Concept]:
+    """Each concept with the next formula and its score, for as long as there is time."""
+    found = list(concepts)
     with suppress(Undecided):
-        for choice, concepts in groups:
+        for place, concept in enumerate(concepts):
             check_deadline()
-            progress("explaining the new models", done / len(found))
-            study = Study(kb, choice, [concept.dataset & within for concept in concepts], within, None, thorough=False)
-            for concept, result in zip(concepts, nearest(study, _EFFORT, None), strict=True):
-                steps = result.frontier.steps
-                least = 1 if steps[-1].exact else steps[-1].score - NEAR_ENOUGH
-                best = next(step for step in steps if step.score >= least)
-                found[concept.name] = with_formula(kb, concept, result.conditions.written(best.formula))
-            done += len(concepts)
+            progress("explaining the new models", place / len(found))
+            covered = kb.extension(formula := next(formulas))
+            union = (covered | concept.dataset).count
+            score = (covered & concept.dataset).count / union if union else 1.0
+            found[place] = replace(concept, formula=formula, score=score)
     return found
-
-
-def with_formula(kb: KnowledgeBase, concept: Concept, formula: Node) -> Concept:
-    """The score is that of the printed text, evaluated apart from the search."""
-    covered = kb.extension(kb.parse(to_text(formula)))
-    union = (covered | concept.dataset).count
-    return replace(concept, formula=formula, score=(covered & concept.dataset).count / union if union else 1.0)
 
 
 def _searched(kb: KnowledgeBase, rows: Indices | None, seed: int) -> Dataset:

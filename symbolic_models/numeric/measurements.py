@@ -5,24 +5,31 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from symbolic_models.base.columns import Column, Kind
+from symbolic_models.base.columns import Kind
 from symbolic_models.base.deadline import check_deadline
 from symbolic_models.base.errors import InputError
-from symbolic_models.base.wording import listed
 from symbolic_models.formula.nodes import Name
-from symbolic_models.formula.printing import quote_name
 from symbolic_models.knowledge.conditions.choice import IN_TARGET, Choice, Names, choose
 from symbolic_models.knowledge.conditions.gather import NAMES_ROWS
 from symbolic_models.knowledge.ground import listed_universe
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
-from symbolic_models.numeric.columns import GAPPY, NUMBERS, complete_rows, floats, gaps, require_rows
+from symbolic_models.numeric.columns import (
+    GAPPY,
+    NUMBERS,
+    complete_rows,
+    floats,
+    gaps,
+    is_serial,
+    left_out_hint,
+    new_numbers,
+    require_rows,
+)
 from symbolic_models.numeric.labels import Labels
 from symbolic_models.universe.neighbours import Floats, Indices
 from symbolic_models.universe.protocol import Element
 
 _LARGEST = 1e100
 _KEPT_OF_A_CLASS = 50  # in a sample, so that a rare class is not lost
-_SERIAL_ROWS = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +59,11 @@ def chosen(
     """The features and models that may be used, of which none gives the label away."""
     choice = choose(kb, use, ignore, labels.term if labels else None, dict.fromkeys(reserved, IN_TARGET))
     left_out = {name: why.replace("target", "label") for name, why in choice.left_out.items() if why != IN_TARGET}
-    return Choice(choice.models, choice.features, choice.insisted, left_out)
+    columns = kb.universe.table.columns if kb.universe.table else {}
+    unasked = (name for name in choice.features if name in columns and name not in choice.insisted)
+    left_out |= {name: NAMES_ROWS for name in unasked if is_serial(columns[name])}
+    features = tuple(name for name in choice.features if name not in left_out)
+    return Choice(choice.models, features, choice.insisted, left_out)
 
 
 def measure(kb: KnowledgeBase, choice: Choice, need: Need) -> Measurements:
@@ -66,8 +77,6 @@ def measure(kb: KnowledgeBase, choice: Choice, need: Need) -> Measurements:
         column = kb.values(Name(name))
         if column.kind not in NUMBERS:
             left_out[name] = GAPPY if gaps(column).all() else "text" if column.kind is Kind.TEXT else "a date"
-        elif name not in choice.insisted and _is_serial(column):
-            left_out[name] = NAMES_ROWS
         else:
             columns[name] = floats(column)[positions]
     present = {name: np.isfinite(column) for name, column in columns.items()}
@@ -76,21 +85,17 @@ def measure(kb: KnowledgeBase, choice: Choice, need: Need) -> Measurements:
     require_rows(int(complete.sum()), need.fewest, need.purpose, "without a missing or infinite value")
     positions = positions[complete]
     training = _sample(np.zeros_like(positions) if need.classes is None else need.classes[positions], need)
+    learnt = np.flatnonzero(complete)[training]
     for name, numbers in columns.items():
-        if why := GAPPY if name in gappy else _flaw(numbers[complete][training]):
+        check_deadline()
+        if why := GAPPY if name in gappy else _flaw(numbers[learnt]):
             left_out[name] = why
     features = tuple(name for name in columns if name not in left_out)
     if not features:
-        reasons = [f"{quote_name(name)} ({why})" for name, why in left_out.items()]
-        hint = f"left out: {listed(reasons, most=5)}" if reasons else None
-        raise InputError(f"{need.purpose} needs a numeric column that varies, and there is none", hint=hint)
+        message = f"{need.purpose} needs a numeric column that varies, and there is none"
+        raise InputError(message, hint=left_out_hint(left_out))
     values = np.column_stack([columns[name][complete] for name in features])
     return Measurements(features, values, positions, training, kb.scope.count - len(positions), left_out)
-
-
-def _is_serial(column: Column) -> bool:
-    """Row numbers would pass for a fine measurement of a table that is sorted by class."""
-    return column.kind is Kind.INTEGER and len(column) >= _SERIAL_ROWS and bool((np.diff(column.values) == 1).all())
 
 
 def _flaw(values: Floats) -> str | None:
@@ -115,10 +120,7 @@ def new_values(kb: KnowledgeBase, features: Sequence[str], needed: Collection[in
     """The `needed` features of every element of another knowledge base; NaN for the rest, and where one is missing."""
     values = np.full((kb.universe.size, len(features)), np.nan)
     for place in needed:
-        column = kb.values(Name(features[place]))
-        if column.kind not in NUMBERS and not gaps(column).all():
-            raise InputError(f"{quote_name(features[place])} is {column.kind} in the new rows, and a number is needed")
-        values[:, place] = floats(column)
+        values[:, place] = new_numbers(kb, features[place])
     return values
 
 

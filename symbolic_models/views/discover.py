@@ -104,18 +104,18 @@ def archetype_blocks(found: FoundArchetypes, labels: Labels | None, show: Show, 
     sizes = " → ".join(f"{size:,}" for size in found.column.sizes)
     levels = f"level {min(named)}" if len(named) == 1 else f"levels {min(named)} to {max(named)}"
     level = min((level for level, size in named.items() if size <= limit), default=max(named))
+    whole = limit >= len(found.archetypes)
+    which = ":" if whole else f". Level {level}:"
     yield Paragraph(
         f"{counted(len(found.measured.training), kb.universe.noun)} reduce to archetypes, level by level: {sizes}.",
-        f"The {counted(len(found.archetypes), 'archetype')} of {levels} are models. Level {level}:",
+        f"The {counted(len(found.archetypes), 'archetype')} of {levels} are models{which}",
     )
-    shown = [each for each in found.archetypes if each.level == level][:limit]
+    shown = [each for each in found.archetypes if whole or each.level == level][:limit]
     facts = [[element_at(kb, each.position), *majority_text(labels, each.concept)] for each in shown]
     header = ["typical", *([labels.title] if labels else [])]
     yield from _models(kb, [each.concept for each in shown], header, facts, len(found.archetypes), show)
-    unknown = [f"Unknown: {counted(found.unknown, 'row')} outside the sample, far from all that is in it."] * bool(
-        found.unknown
-    )
-    yield Paragraph(*_omissions(found.measured), *unknown)
+    unknown = f"Unknown: {counted(found.unknown, 'row')} outside the sample, far from all that is in it."
+    yield Paragraph(*_omissions(found.measured), *([unknown] if found.unknown else []))
 
 
 def taxonomy_blocks(found: FoundTaxonomy, show: Show, limit: int) -> Iterator[Block]:
@@ -195,5 +195,5 @@ def _left_out(reasons: Mapping[str, str]) -> Iterator[str]:
 
 def prediction_table(predictions: Sequence[Mapping[str, Value | None]]) -> Table:
     """Without the columns that are empty."""
-    header = [key for key in predictions[0] if any(row[key] is not None for row in predictions)] if predictions else []
+    header = [key for key in predictions[0] if any(row[key] is not None for row in predictions)]
     return Table(header, [[row[key] for key in header] for row in predictions])

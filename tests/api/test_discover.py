@@ -176,3 +176,23 @@ def test_nothing_found_is_an_answer(tmp_path):
     found = sm.discover("categories", X, label=np.arange(150) % 2, rows=X[:1], plot=tmp_path / "none.png")
     assert (found.models, found.predictions[0]["reason"]) == ([], "no major categories")
     assert "No major category" in str(found)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_limit_all_lists_every_model(cli, tmp_path, kind):
+    OLD.to_csv(path := tmp_path / "old.csv", index=False)
+    asked = ["discover", kind, path, "--label", "species", "--use", "bill_length_mm,bill_depth_mm", "--limit", "all"]
+    text, models = cli(*asked).out, json.loads(cli(*asked, "--json").out)["models"]
+    assert len(models) > 3
+    assert all(f"\n  {each['name']} " in text for each in models)
+
+
+def test_unscaled_archetypes_have_a_radius_in_the_columns_units():
+    small, large = (sm.discover("archetypes", X * scale, unscaled=True, max_models=5) for scale in (1, 1024))
+    assert large.radius == pytest.approx(1024 * small.radius)
+
+
+def test_a_taxonomy_leaves_row_numbers_out_unless_asked():
+    table = pl.DataFrame({"id": np.arange(150), "width": X[:, 1]})
+    assert sm.discover("taxonomy", table, label=Y).left_out == {"id": "names rows"}
+    assert sm.discover("taxonomy", table, label=Y, use="id").models[0].features == ["id"]

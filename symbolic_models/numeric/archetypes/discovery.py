@@ -30,7 +30,7 @@ _LABEL_WEIGHT = 3  # in radii, which keeps rows with different labels in differe
 @dataclass(frozen=True)
 class Settings:
     reach: float = DEFAULT_REACH
-    raw: bool = False  # measure distances in the columns' own units
+    unscaled: bool = False  # measure distances in the columns' own units
     max_models: int = 200
     sample: int = 5_000
     seed: int | None = None
@@ -95,7 +95,7 @@ def find_archetypes(kb: KnowledgeBase, choice: Choice, settings: Settings) -> Fo
     rows, positions = measured.values[measured.training], measured.positions[measured.training]
     # In standard deviations alone, a column that is nearly always zero would outweigh all the others where it is not.
     spreads = np.maximum(rows.std(axis=0), np.ptp(rows, axis=0) / 4)
-    scales = np.ones(rows.shape[1]) if settings.raw else as_scales(spreads)
+    scales = np.ones(rows.shape[1]) if settings.unscaled else as_scales(spreads)
     built = column(rows / scales, partial(primitive, reach=settings.reach), seed=settings.seed)
     base, levels = built.stages[0], built.levels
     assert isinstance(base, Primitive)
@@ -120,9 +120,7 @@ def find_archetypes(kb: KnowledgeBase, choice: Choice, settings: Settings) -> Fo
     grown = kb.with_declarations([lookup, *models], {feature: table})
 
     new = [Concept(model.name, grown.extension(Name(model.name))) for model in models]
-    found = concepts.explained(
-        kb, [(Choice((), measured.features, frozenset(), {}), new)], settings.seed or 0, positions
-    )
+    found = concepts.explained(kb, Choice((), measured.features, frozenset(), {}), new, settings.seed or 0, positions)
     archetypes = [
         Archetype(
             found[name],

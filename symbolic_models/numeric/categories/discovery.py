@@ -1,5 +1,7 @@
 """The major categories of a knowledge base, as models of it."""
 
+from collections import ChainMap
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,14 +10,19 @@ import numpy as np
 from symbolic_models.base import limits
 from symbolic_models.base.columns import Value
 from symbolic_models.base.errors import InputError, LimitError
-from symbolic_models.formula.nodes import Name
+from symbolic_models.base.progress import progress
+from symbolic_models.base.threads import each_of
+from symbolic_models.formula.nodes import Name, Node
 from symbolic_models.knowledge.conditions.choice import Choice
+from symbolic_models.knowledge.conditions.cuts import Levels
+from symbolic_models.knowledge.conditions.thresholds import Axis
 from symbolic_models.knowledge.ground import listed_universe
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
 from symbolic_models.language.declarations import Declaration, ModelDefinition
 from symbolic_models.numeric import concepts
 from symbolic_models.numeric.categories.analysis import Analysis, analyse
 from symbolic_models.numeric.categories.classifying import contradicted
+from symbolic_models.numeric.categories.outlines import outline
 from symbolic_models.numeric.categories.trees import SMALLEST
 from symbolic_models.numeric.concepts import Concept
 from symbolic_models.numeric.labels import Labels
@@ -25,6 +32,8 @@ from symbolic_models.universe.protocol import Dataset
 DEFAULT_SAMPLE = 2_000
 FEWEST_ROWS = 2 * SMALLEST
 _NO_CATEGORY = "other"
+_VISITS = 32
+_OTHER_ROWS = 3_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,25 +98,38 @@ def find_categories(
     ]
     names = [namer.numbered(stems[category.label]) for category in analysis.categories]
     grown = _with_models(kb, measured, analysis, names, namer)
-    datasets = _datasets(grown, measured, analysis, names)
-    groups = [
-        (
-            Choice((), tuple(measured.features[each] for each in features), frozenset(), {}),
-            [Concept(names[place], datasets[place]) for place in places],
-        )
-        for features, places in analysis.owners.items()
-    ]
-    found = concepts.explained(kb, groups, seed, measured.positions[measured.training])
-    return FoundCategories(grown, labels.title, classes, measured, analysis, [found[name] for name in names], doubts)
+    new = list(map(Concept, names, _datasets(grown, measured, analysis, names)))
+    found = concepts.with_formulas(kb, new, _outlines(kb, measured, analysis, new, seed))
+    return FoundCategories(grown, labels.title, classes, measured, analysis, found, doubts)
+
+
+def _outlines(
+    kb: KnowledgeBase, measured: Measurements, analysis: Analysis, new: list[Concept], seed: int
+) -> Iterator[Node]:
+    """The search sees the rows that were learnt from, and some others, which show how far a category reaches."""
+    universe = listed_universe(kb.universe, "categories")
+    others = np.random.default_rng(seed).permutation(measured.positions)[:_OTHER_ROWS]
+    rows = np.union1d(measured.positions[measured.training], others)
+    names = {feature: measured.features[feature] for feature in analysis.used}
+    levels = {feature: Levels.of(Axis(name, kb.values(Name(name))), rows) for feature, name in names.items()}
+    for category, concept in zip(analysis.categories, new, strict=True):
+        yield outline([levels[feature] for feature in category.features], universe.mask(concept.dataset)[rows])
 
 
 def _datasets(grown: KnowledgeBase, measured: Measurements, analysis: Analysis, names: list[str]) -> list[Dataset]:
     """Where every element was learnt from, a category is its branch, and no nearest row need be looked up."""
-    if len(measured.training) < grown.scope.count:
-        return [grown.extension(Name(name)) for name in names]
-    universe = listed_universe(grown.universe, "categories")
-    positions, everywhere = measured.positions[measured.training], np.arange(universe.size)
-    return [universe.dataset(np.isin(everywhere, positions[each.rows])) for each in analysis.categories]
+    if len(measured.training) == grown.scope.count:
+        universe = listed_universe(grown.universe, "categories")
+        everywhere = np.arange(universe.size)
+        return [universe.dataset(np.isin(everywhere, measured.positions[each.rows])) for each in analysis.categories]
+
+    def look_up(places: list[int]) -> dict[int, Dataset]:
+        progress("placing the other rows")
+        return {place: grown.extension(Name(names[place])) for place in places}
+
+    # The categories of one feature set share a search, which visits many reference rows for each element.
+    found = ChainMap(*each_of(look_up, analysis.owners.values(), grown.universe.size * _VISITS))
+    return [found[place] for place in range(len(names))]
 
 
 def _with_models(

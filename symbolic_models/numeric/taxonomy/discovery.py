@@ -8,7 +8,7 @@ import numpy as np
 
 from symbolic_models.base.bits import unpack
 from symbolic_models.base.columns import Kind
-from symbolic_models.base.deadline import Deadline, under
+from symbolic_models.base.deadline import Deadline, check_deadline, current_deadline, under
 from symbolic_models.formula.fold import size
 from symbolic_models.formula.nodes import And, Missing, Name, Node, Not, Slot, join
 from symbolic_models.knowledge.conditions.choice import Choice
@@ -62,7 +62,9 @@ def find_taxonomy(kb: KnowledgeBase, labels: Labels | None, choice: Choice, rule
         classes = unpack(conditions.targets, rows)
         codes = np.where(classes.any(axis=0), classes.argmax(axis=0), -1)
     weights = None if conditions.weights is None else as_floats(np.array(conditions.weights, object))
-    taxonomy = grow(conditions.bits, rows, rules, codes, weights)
+    deadline = current_deadline()
+    with under(deadline.part(deadline.remaining / 2)):  # to make a model of a class takes as long as to grow it
+        taxonomy = grow(conditions.bits, rows, rules, codes, weights)
     taxa = taxonomy.taxa
 
     def rank(leaf: int) -> tuple[float, float]:
@@ -74,12 +76,11 @@ def find_taxonomy(kb: KnowledgeBase, labels: Labels | None, choice: Choice, rule
         paths = _steps(conditions, taxonomy)
         tight = {leaf: _tightest(paths[leaf]) for leaf in names}
         grown = kb.with_declarations([ModelDefinition(name, _written(tight[leaf])) for leaf, name in names.items()])
-        leaves = {}
-        for leaf, name in names.items():
-            formula = _written(_pruned(conditions, tight[leaf]))
-            leaves[leaf] = concepts.with_formula(kb, Concept(name, grown.extension(Name(name))), formula)
+        new = [Concept(name, grown.extension(Name(name)), _written(tight[leaf]), 1.0) for leaf, name in names.items()]
+    pruned = concepts.with_formulas(kb, new, (_written(_pruned(conditions, path)) for path in tight.values()))
+    leaves = dict(zip(names, pruned, strict=True))
     long = [each for each in leaves.values() if each.formula is not None and size(each.formula) > 1]
-    searched = concepts.explained(kb, [(choice, long)] if long else [], rules.seed)
+    searched = concepts.explained(kb, choice, long, rules.seed)
     leaves = {leaf: _shorter(each, searched.get(each.name, each)) for leaf, each in leaves.items()}
 
     counts = [0] * len(taxa)
@@ -100,6 +101,7 @@ def _conditions(kb: KnowledgeBase, choice: Choice, labels: Labels | None) -> Con
 
 
 def _deciles(axis: Axis) -> Iterator[Threshold]:
+    check_deadline()
     values = np.sort(axis.numbers[~gaps(axis.column)])
     if len(values):
         deciles = values[(len(values) - 1) * np.arange(1, 10) // 10]
