@@ -56,7 +56,8 @@ def in_time(work: Callable[[], _Result]) -> _Result:
     future = Future[_Result]()
     with under(current_deadline().part()) as own:
         context = copy_context()
-    threading.Thread(target=context.run, args=(_settled, future, work), daemon=True).start()
+    # Python crashes if a daemon thread comes back from OxiDD while the interpreter is being shut down.
+    threading.Thread(target=context.run, args=(_settled, future, work), daemon=False).start()
     try:
         while not wait([future], _PATIENCE).done:
             check_deadline()

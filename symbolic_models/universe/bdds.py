@@ -28,7 +28,6 @@ from symbolic_models.universe.memory import Memory
 from symbolic_models.universe.partition import Partition, partition
 from symbolic_models.universe.products import Product
 from symbolic_models.universe.protocol import Element
-from symbolic_models.universe.showing import dataset_repr, universe_repr
 from symbolic_models.universe.symbolic import Evaluation
 from symbolic_models.universe.symbols import Algebra
 from symbolic_models.universe.vectors import Positions
@@ -54,7 +53,7 @@ class BddSet:
         return self.function.node_count()
 
     def __repr__(self) -> str:
-        return dataset_repr(self, self.universe)
+        return self.universe.shown(self)
 
     def __iter__(self) -> Iterator[Element]:
         return iter(self.members())
@@ -131,9 +130,6 @@ class BddRows:
 
 class BddUniverse(Engine):
     listed = False
-
-    def __repr__(self) -> str:
-        return universe_repr(self)
 
     def __init__(self, space: Product) -> None:
         super().__init__(space)

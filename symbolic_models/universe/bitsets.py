@@ -20,7 +20,6 @@ from symbolic_models.universe.frames import Evaluation
 from symbolic_models.universe.lowering import lower_condition, lower_term
 from symbolic_models.universe.memory import Memory
 from symbolic_models.universe.protocol import Element
-from symbolic_models.universe.showing import dataset_repr, universe_repr
 from symbolic_models.universe.vectors import Positions, Vector, from_column, spread, to_column
 
 _T = TypeVar("_T")
@@ -41,7 +40,7 @@ class Bitset:
         return other.words
 
     def __repr__(self) -> str:
-        return dataset_repr(self, self.universe)
+        return self.universe.shown(self)
 
     def __iter__(self) -> Iterator[Element]:
         return iter(self.members())
@@ -88,7 +87,7 @@ class Bitset:
         return used[offsets >> 6] * 64 + (offsets & 63)
 
     def members(self, limit: int | None = None) -> list[Element]:
-        return list(map(self.universe.element, self.positions(limit).tolist()))
+        return self.universe.space.elements(self.positions(limit))
 
     def smallest(self) -> Element:
         if self.is_empty:
@@ -110,9 +109,6 @@ class BitsetRows:
 
 class BitsetUniverse(Engine):
     listed = True
-
-    def __repr__(self) -> str:
-        return universe_repr(self)
 
     @cached_property
     def everything(self) -> Bitset:

@@ -37,10 +37,6 @@ def family_universe(family: SetFamily) -> ListedUniverse:
     return BitsetUniverse(FamilyMembers(family))
 
 
-def universe_of(data: Table | SetFamily) -> ListedUniverse:
-    return table_universe(data) if isinstance(data, Table) else family_universe(data)
-
-
 def _on_engine(space: Product, engine: str | None, most_listed: int) -> Universe:
     if engine is not None and engine not in ENGINES:
         raise InputError(f"there is no engine `{engine}`", hint=f"choose {' or '.join(ENGINES)}")

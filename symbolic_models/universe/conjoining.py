@@ -23,8 +23,8 @@ def all_constraints(conditions: Sequence[Bdd], true: Bdd) -> Bdd:
     """Those that only fix some bits, as the givens of a puzzle do, are first put into all the others."""
     givens = all_of([each for each in conditions if each.pick_cube_dd() == each], true)
     variables, rest = [], givens
-    while halves := rest.cofactors():
-        variables.append(true.manager.var(rest.node_var()))
+    while (top := rest.node_var()) is not None and (halves := rest.cofactors()):
+        variables.append(true.manager.var(top))
         rest = halves[0] | halves[1]
     if not variables:
         return all_of(conditions, true)

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from symbolic_models.base.errors import Undecided
 _NODE_BYTES = 64  # with its share of the hash tables, and room to spare
 _MANAGER_BYTES = 256 << 20  # the threads and the cache
 _FEWEST_NODES = 1 << 20
+_CONTAINER_CAP = Path("/sys/fs/cgroup/memory.max")
 
 
 def new_manager(nodes: int, cache: int, complement_edges: bool = False) -> tuple[Any, int]:
@@ -31,9 +33,14 @@ def _affordable(nodes: int) -> int:
         return nodes
     import resource
 
-    room = os.sysconf("SC_PHYS_PAGES") * resource.getpagesize()
-    if (cap := resource.getrlimit(resource.RLIMIT_AS)[0]) != resource.RLIM_INFINITY:
-        room = min(room, cap - int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize())
+    page = resource.getpagesize()
+    room = os.sysconf("SC_PHYS_PAGES") * page
+    with suppress(OSError, ValueError):  # outside a container there is no such file, or it says "max"
+        room = min(room, int(_CONTAINER_CAP.read_text()))
+    mapped, *_, data, _ = map(int, Path("/proc/self/statm").read_text().split())
+    for kind, used in ((resource.RLIMIT_AS, mapped), (resource.RLIMIT_DATA, data)):
+        if (cap := resource.getrlimit(kind)[0]) != resource.RLIM_INFINITY:
+            room = min(room, cap - used * page)
     if (fitting := (room - _MANAGER_BYTES) // _NODE_BYTES) < _FEWEST_NODES:
         raise Undecided("too little memory is left for a decision diagram", hint="raise the cap on memory")
     return min(nodes, fitting)

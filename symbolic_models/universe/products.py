@@ -13,7 +13,7 @@ from symbolic_models.base.errors import InputError
 from symbolic_models.universe.faults import merged
 from symbolic_models.universe.protocol import Element
 from symbolic_models.universe.spaces import Lookup, Space, read_as, shown
-from symbolic_models.universe.vectors import Vector, column_of, either, from_column, integer_type, kind_of
+from symbolic_models.universe.vectors import Positions, Vector, column_of, either, from_column, integer_type, kind_of
 
 
 class Dimension:
@@ -83,6 +83,15 @@ class Product(Space):
     def element(self, position: int) -> Element:
         values = tuple(d.values[i] for d, i in zip(self.dimensions.values(), self.digits(position), strict=True))
         return values[0] if len(values) == 1 else values
+
+    def elements(self, positions: Positions) -> list[Element]:
+        if self.grid or not self.dimensions:
+            return super().elements(positions)
+        columns = []
+        for dimension in reversed(self.dimensions.values()):
+            positions, digits = np.divmod(positions, dimension.size)
+            columns.append(map(dimension.values.__getitem__, digits.tolist()))
+        return list(columns[0] if len(columns) == 1 else zip(*columns[::-1], strict=True))
 
     def position(self, element: Element) -> int | None:
         parts: Sequence[object] = element if isinstance(element, tuple | list) else (element,)

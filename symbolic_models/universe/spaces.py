@@ -11,7 +11,7 @@ import numpy as np
 
 from symbolic_models.base.columns import Kind, SetFamily, Table, Value
 from symbolic_models.universe.protocol import Element
-from symbolic_models.universe.vectors import Labels, Vector, comparable, either, kind_of
+from symbolic_models.universe.vectors import Labels, Positions, Vector, comparable, either, kind_of
 
 TRUTHS = {"true": True, "false": False, "1": True, "0": False}
 
@@ -32,6 +32,9 @@ class Space(ABC):
 
     @abstractmethod
     def element(self, position: int) -> Element: ...
+
+    def elements(self, positions: Positions) -> list[Element]:
+        return list(map(self.element, positions.tolist()))
 
     @abstractmethod
     def position(self, element: Element) -> int | None:

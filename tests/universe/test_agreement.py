@@ -43,7 +43,8 @@ def check(world, universes, **vocabulary):
     assert mixed > len(SEEDS) / 5
 
 
-def test_range():
+def test_range(monkeypatch):
+    monkeypatch.setattr(quantifiers, "_BATCH", 32)  # so that `any` goes round by round
     dimensions = {"n": range(-3, 8)}
     universes = [product_universe(dimensions, engine) for engine in ENGINES]
     check(product_world(dimensions), universes, numbers=("n",), numbered=True)

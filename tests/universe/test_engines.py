@@ -1,6 +1,7 @@
 """What both engines promise: datasets, rows, faults and limits."""
 
 import itertools
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -12,6 +13,7 @@ from symbolic_models.base.errors import InputError, LimitError, Undecided
 from symbolic_models.formula.nodes import TRUE, And, At, Compare, Literal, Name, Not, Or, Quantifier, Range
 from symbolic_models.knowledge.loading import from_rules
 from symbolic_models.language.parser import parse_formula
+from symbolic_models.universe import managers
 from symbolic_models.universe.choose import ENGINES, grid_universe, product_universe
 from tests.universe.conftest import extension
 
@@ -177,3 +179,12 @@ def test_long_listings(engine):
     assert universe.extension(parse_formula(f"self in {{{listing}}}")).members() == elements
     evens = ", ".join(map(str, [2.5, *range(0, 300, 2)]))
     assert universe.extension(parse_formula(f"y in {{{evens}}}")) == universe.extension(parse_formula("y % 2 == 0"))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="caps on memory are read on Linux only")
+def test_a_diagram_fits_in_its_container(monkeypatch, tmp_path):
+    monkeypatch.setattr(managers, "_CONTAINER_CAP", tmp_path / "memory.max")
+    (tmp_path / "memory.max").write_text(f"{512 << 20}\n")
+    assert managers.new_manager(1 << 26, 1 << 10)[1] == 1 << 22
+    (tmp_path / "memory.max").write_text("max\n")
+    assert managers.new_manager(1 << 23, 1 << 10)[1] == 1 << 23

@@ -10,7 +10,7 @@ from symbolic_models.base.columns import Column, Kind, SetFamily, Table
 from symbolic_models.base.errors import InputError
 from symbolic_models.formula.nodes import Name
 from symbolic_models.language.parser import parse_formula
-from symbolic_models.universe.choose import table_universe, universe_of
+from symbolic_models.universe.choose import family_universe, table_universe
 
 SECOND = np.array([False, True, False, False])
 COLUMNS = [
@@ -57,7 +57,7 @@ TABLE = Table({column.name: column for column in COLUMNS}, 4)
     ],
 )
 def test_conditions(formula, rows):
-    assert universe_of(TABLE).extension(parse_formula(formula)).members() == rows
+    assert table_universe(TABLE).extension(parse_formula(formula)).members() == rows
 
 
 @pytest.mark.parametrize(
@@ -75,7 +75,7 @@ def test_conditions(formula, rows):
 )
 def test_mistakes(formula, words):
     with pytest.raises(InputError, match=words):
-        universe_of(TABLE).extension(parse_formula(formula))
+        table_universe(TABLE).extension(parse_formula(formula))
 
 
 def test_keys():
@@ -92,7 +92,7 @@ def test_keys():
 
 
 def test_values():
-    universe = universe_of(TABLE)
+    universe = table_universe(TABLE)
     for term, cells in [
         ("level * 100", [100, None, 700, 900]),
         ('max(born, "2020-01-01")', [dt.date(2020, 1, 1), None, dt.date(2021, 6, 30), dt.date(2020, 1, 1)]),
@@ -102,13 +102,13 @@ def test_values():
 
 
 def test_no_rows():
-    assert universe_of(TABLE.take(np.zeros(0, int))).extension(parse_formula('level > 1 or code < "b"')).is_empty
+    assert table_universe(TABLE.take(np.zeros(0, int))).extension(parse_formula('level > 1 or code < "b"')).is_empty
 
 
 def test_a_family_stays_sparse():
     sets = {f"s{i}": np.arange(i, 1_000_000, 50_000) for i in range(2_000)}
     tracemalloc.start()
-    universe = universe_of(SetFamily(range(1_000_000), sets))
+    universe = family_universe(SetFamily(range(1_000_000), sets))
     dataset = universe.extension(Name("s7"))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
