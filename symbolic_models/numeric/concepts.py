@@ -26,6 +26,7 @@ from symbolic_models.universe.protocol import Dataset
 
 EFFORT = Effort(max_size=4, prove=False)
 _SEARCHED_ROWS = 5_000
+_TOGETHER = 200  # models that share their conditions, to which each adds a cut
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,9 +79,10 @@ def explained(
 
     def formulas() -> Iterator[Node]:
         within = _searched(kb, rows, seed)
-        study = Study(kb, choice, [concept.dataset & within for concept in concepts], within, None, thorough=False)
-        for result in nearest(study, EFFORT, None):
-            yield result.conditions.written(short_enough(result.frontier.steps).formula)
+        for start in range(0, len(concepts), _TOGETHER):
+            targets = [concept.dataset & within for concept in concepts[start : start + _TOGETHER]]
+            for result in nearest(Study(kb, choice, targets, within, None, thorough=False), EFFORT, None):
+                yield result.conditions.written(short_enough(result.frontier.steps).formula)
 
     return {each.name: each for each in with_formulas(kb, concepts, formulas())}
 

@@ -63,7 +63,7 @@ def find_taxonomy(kb: KnowledgeBase, labels: Labels | None, choice: Choice, rule
         codes = np.where(classes.any(axis=0), classes.argmax(axis=0), -1)
     weights = None if conditions.weights is None else as_floats(np.array(conditions.weights, object))
     deadline = current_deadline()
-    with under(deadline.part(deadline.remaining / 2)):  # to make a model of a class takes as long as to grow it
+    with under(deadline.part(deadline.remaining / 4)):  # to make a model of a class takes longer than to grow it
         taxonomy = grow(conditions.bits, rows, rules, codes, weights)
     taxa = taxonomy.taxa
 

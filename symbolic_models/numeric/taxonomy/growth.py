@@ -133,9 +133,11 @@ class _Counter:
 
 def _disorder(shares: Floats) -> Floats:
     """The entropy of the last axis, times its sum."""
-    from scipy.special import entr
+    return _x_log_x(shares.sum(axis=-1)) - _x_log_x(shares).sum(axis=-1)
 
-    return entr(shares).sum(axis=-1) - entr(shares.sum(axis=-1))
+
+def _x_log_x(x: Floats) -> Floats:
+    return x * np.log(np.where(x > 0, x, 1))
 
 
 def grow(
