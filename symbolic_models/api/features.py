@@ -17,8 +17,8 @@ from symbolic_models.api.verb import verb
 from symbolic_models.base.time_shares import time_share
 from symbolic_models.knowledge.conditions.choice import Names
 from symbolic_models.reasoning.explain.goals import Goal, goals_of
-from symbolic_models.reasoning.features import DEFAULT_WORK, Needs, needed_features
-from symbolic_models.reasoning.features_choice import name_of
+from symbolic_models.reasoning.features.candidates import name_of
+from symbolic_models.reasoning.features.needs import DEFAULT_WORK, Needs, needed_features
 from symbolic_models.universe.protocol import Element
 from symbolic_models.views.blocks import Block, Heading
 from symbolic_models.views.features import needs_blocks, needs_graph

@@ -19,8 +19,8 @@ from symbolic_models.base.errors import InputError
 from symbolic_models.base.files import PathLike
 from symbolic_models.formula.nodes import Node
 from symbolic_models.knowledge.conditions.choice import Names
-from symbolic_models.reasoning.generate import generate_models
-from symbolic_models.reasoning.generate_words import definition_of, model_names, plain_conditions
+from symbolic_models.reasoning.generate.generating import generate_models
+from symbolic_models.reasoning.generate.words import definition_of, model_names, plain_conditions
 from symbolic_models.universe.protocol import Element
 from symbolic_models.views.blocks import Block
 from symbolic_models.views.generate import generated_blocks, negations_block

@@ -1,12 +1,14 @@
 """Sets of rows as 64-bit words. Row i is bit i % 64 of word i // 64, and spare bits are zero."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 Words = NDArray[np.uint64]
 Mask = NDArray[np.bool_]
+WholeNumbers = NDArray[Any]  # int64, or Python's integers where a sum could overflow
 
 
 def word_count(rows: int) -> int:

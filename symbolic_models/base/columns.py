@@ -55,6 +55,16 @@ class Column:
             self, values=self.values[rows], missing=missing if missing is not None and missing.any() else None
         )
 
+    def codes(self) -> NDArray[Any]:
+        """Equal cells get equal small numbers. All missing cells are alike."""
+        codes = (
+            self.values.astype(np.intp)
+            if self.kind in (Kind.BOOLEAN, Kind.TEXT)
+            else np.unique(self.values, return_inverse=True)[1]
+        )
+        codes = codes if self.missing is None else np.where(self.missing, 0, codes + 1)
+        return codes.astype(np.min_scalar_type(codes.max(initial=0)))
+
     def cell(self, row: int) -> Value | None:
         if self.missing is not None and self.missing[row]:
             return None

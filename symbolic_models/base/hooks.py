@@ -15,7 +15,7 @@ from typing import Any, NamedTuple, Protocol
 
 from numpy.typing import NDArray
 
-from symbolic_models.base.bits import Mask, Words
+from symbolic_models.base.bits import Mask, WholeNumbers, Words
 from symbolic_models.base.columns import Table
 
 MATCH_GROUP = "symbolic_models.match"
@@ -99,7 +99,7 @@ class Trial:
     size: int  # of the headline, if no hook chooses
     free: bool  # whether a hook may choose; not under `max_size`, and not against an exact formula
     inside: Mask  # which rows are in the target
-    weights: NDArray[Any] | Sequence[int] | None
+    weights: WholeNumbers | None
     rerun: Rerun | None  # None where the rows are no sample: in a range or a grid, and on a match hook's matrix
     settings: Settings
     tried: int  # conditions, counting every cut to which a threshold could move

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from llvmlite import ir
 from numba.core import event
 from numba.extending import intrinsic
 
@@ -63,28 +62,15 @@ def _kept_on_disk(compiled: Any) -> Any:
     with suppress(RuntimeError):  # no folder is writable, so each process compiles for itself
         compiled.enable_caching()
         _cacheable.append(compiled)
-        # numba watches the kernel's own file alone, but its steps come from the files beside it.
+        # numba watches the kernel's own file alone, but its steps come from the files beside it and beside this one.
         compiled._cache._cache_file._source_stamp = _folder_stamp(Path(compiled.py_func.__code__.co_filename).parent)
     return _compiled_once(compiled)
 
 
 @cache
 def _folder_stamp(folder: Path) -> int:
-    sources = (path.read_bytes() for path in [Path(__file__), *sorted(folder.glob("*.py"))])
+    sources = (path.read_bytes() for each in (Path(__file__).parent, folder) for path in sorted(each.glob("*.py")))
     return zlib.crc32(b"".join(text for text in sources if b"base.kernels import" in text))
-
-
-@instruction
-def popcount(_: Any, word: Any) -> Any:
-    """The number of ones in a 64-bit word. LLVM vectorises this, as it does no loop of shifts."""
-    return numba.int64(word), lambda _, builder, __, arguments: builder.ctpop(arguments[0])
-
-
-@instruction
-def lowest_bit(_: Any, word: Any) -> Any:
-    """The position of the lowest one in a 64-bit word that is not zero."""
-    defined_for_zero = ir.Constant(ir.IntType(1), 0)
-    return numba.int64(word), lambda _, builder, __, arguments: builder.cttz(arguments[0], defined_for_zero)
 
 
 class _Compiling(event.Listener):

@@ -129,7 +129,7 @@ def product_ground(dimensions: Dimensions, engine: str | None) -> Ground:
     return Ground(product_universe(dimensions, engine), dimensions=dimensions, engine=engine)
 
 
-def listed_universe(universe: Universe, purpose: str) -> ListedUniverse:
+def listed_universe(universe: Universe, purpose: str = "this") -> ListedUniverse:
     if not universe.listed:
         raise InputError(f"the elements of this universe are not listed, as they must be for {purpose}")
     return cast("ListedUniverse", universe)

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import operator
 from collections import Counter, deque
 from collections.abc import Mapping, Sequence
-from functools import reduce
 from typing import TYPE_CHECKING, Any
 
 from symbolic_models.base.errors import InputError
 from symbolic_models.formula.fold import fold, operands
 from symbolic_models.formula.folding import fold_conditions
-from symbolic_models.formula.nodes import And, Call, Iff, Implies, Listing, Name, Node, Not, Or, Statement, Xor
+from symbolic_models.formula.nodes import Call, Listing, Name, Node, Not
 from symbolic_models.formula.printing import is_chain, to_text
+from symbolic_models.knowledge.algebra import connected
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
 from symbolic_models.universe.protocol import Dataset
 
@@ -20,7 +19,6 @@ if TYPE_CHECKING:
     import networkx as nx
 
 _Part = Node | str  # a formula, or the name of a feature
-_JUNCTIONS = {And: operator.and_, Or: operator.or_, Xor: operator.xor}
 
 
 def formula_graph(kb: KnowledgeBase, answers: Mapping[str, Node], sets: bool = False) -> nx.DiGraph:
@@ -130,7 +128,7 @@ def _count(kb: KnowledgeBase, formula: Node, counts: dict[Node, int | None]) -> 
 
     def dataset(node: Node, below: list[Dataset | None]) -> Dataset | None:
         known = [each for each in below if each is not None]
-        found = _combined(node, known, kb.scope) if below and len(known) == len(below) else _evaluated(kb, node)
+        found = connected(node, known) & kb.scope if below and len(known) == len(below) else _evaluated(kb, node)
         counts[node] = None if found is None else found.count
         return found
 
@@ -142,14 +140,3 @@ def _evaluated(kb: KnowledgeBase, node: Node) -> Dataset | None:
         return kb.extension(node)
     except InputError:
         return None  # `n / d > 1` has no dataset of its own where only `d != 0` beside it guards the division
-
-
-def _combined(node: Node, below: Sequence[Dataset], scope: Dataset) -> Dataset:
-    match node:
-        case Not():
-            return scope - below[0]
-        case Implies() | Statement("⊆"):
-            return scope - (below[0] - below[1])
-        case Iff() | Statement():
-            return scope - (below[0] ^ below[1])
-    return reduce(_JUNCTIONS[type(node)], below)  # type: ignore[index]

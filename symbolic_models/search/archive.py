@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from symbolic_models.base.bits import Words
-from symbolic_models.base.kernels import inlined, popcount, spliced, step
+from symbolic_models.base.kernel_bits import MIXER, Integers, Reals, at, popcount
+from symbolic_models.base.kernels import inlined, spliced, step
 from symbolic_models.search.programs import Program, evaluate
-from symbolic_models.search.regions import Integers, Reals, Rows, at
+from symbolic_models.search.regions import Rows
 
 SCORE, TP, FP, FRESH = range(4)
-_MIXER = np.uint64(0x9E37_79B9_7F4A_7C15)
 
 
 class Archive(NamedTuple):
@@ -71,10 +71,10 @@ def _overlaps(rows: Rows, archive: Archive, program: Integers, length: int) -> b
 def admit(rows: Rows, archive: Archive, program: Integers, size: int, score: float, tp: float, fp: float) -> bool:
     if score <= score_to_beat(archive, size):
         return False
-    digest = (np.float64(tp).view(np.uint64) >> np.uint64(20)) * _MIXER + (
+    digest = (np.float64(tp).view(np.uint64) >> np.uint64(20)) * MIXER + (
         np.float64(fp).view(np.uint64) >> np.uint64(20)
     )
-    met = archive.met[((digest * _MIXER) >> np.uint64(32)) & np.uint64(len(archive.met) - 1)]
+    met = archive.met[((digest * MIXER) >> np.uint64(32)) & np.uint64(len(archive.met) - 1)]
     if met[0] == tp and met[1] == fp and met[2] <= size:
         return False
     if len(archive.avoided) and _overlaps(rows, archive, program, 2 * size - 1):

@@ -8,10 +8,10 @@ from fractions import Fraction
 
 import numpy as np
 
+from symbolic_models.base.kernel_bits import Reals
 from symbolic_models.search.findings import Bar
 from symbolic_models.search.layout import Layout
 from symbolic_models.search.record import Entry, Record, extension
-from symbolic_models.search.regions import Reals
 
 _NO_EXTENSION = np.empty(0, np.uint64)
 

@@ -5,17 +5,17 @@ from typing import NamedTuple
 import numpy as np
 
 from symbolic_models.base.bits import Words
-from symbolic_models.base.kernels import inlined, popcount, step
+from symbolic_models.base.kernel_bits import NO_BITS, ONE, Integers, Reals, at, popcount
+from symbolic_models.base.kernels import inlined, step
 from symbolic_models.search.filling import Scope
 from symbolic_models.search.findings import Bar
 from symbolic_models.search.lanes import WIDTH
-from symbolic_models.search.regions import NO_BITS, Integers, Reals, Rows, aligned, at, column_start
+from symbolic_models.search.regions import Rows, aligned, column_start
 from symbolic_models.search.shapes import Shapes
 from symbolic_models.search.walks import Walk, spend
 
 MOST_COLUMNS = WIDTH
 CELL_WORDS = 2 << MOST_COLUMNS
-_ONE = np.uint64(1)
 
 
 class Cells(NamedTuple):
@@ -107,11 +107,11 @@ def cells_of(rows: Rows, columns: Integers, shapes: Shapes, bar: Bar, room: Cell
                 continue
             word, bit = shared, shared_bit
             if weight < heaviest or not shared_bit:
-                word, bit, words = words, _ONE, words + 1
+                word, bit, words = words, ONE, words + 1
                 room.bits[word * WIDTH : words * WIDTH] = NO_BITS
                 room.present[word], room.weight[word] = NO_BITS, weight
             if weight == heaviest:
-                shared, shared_bit = word, bit << _ONE
+                shared, shared_bit = word, bit << ONE
             room.present[word] |= bit
             for place in range(len(columns)):
                 room.bits[at(word * WIDTH + place)] |= bit * np.uint64(cell >> place & 1)

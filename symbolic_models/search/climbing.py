@@ -10,21 +10,12 @@ from typing import NamedTuple
 import numpy as np
 
 from symbolic_models.base.bits import Words
-from symbolic_models.base.kernels import inlined, lean_kernel, lowest_bit, spliced, step
+from symbolic_models.base.kernel_bits import ALL_BITS, NO_BITS, Integers, Reals, at, lowest_bit
+from symbolic_models.base.kernels import inlined, lean_kernel, spliced, step
 from symbolic_models.search.archive import FP, FRESH, SCORE, TP, Archive, admit, score_to_beat
 from symbolic_models.search.lanes import WIDTH, at_most, load
 from symbolic_models.search.programs import AND, OR, XOR, evaluate
-from symbolic_models.search.regions import (
-    ALL_BITS,
-    NO_BITS,
-    Integers,
-    Reals,
-    Rows,
-    at,
-    block_count,
-    column_start,
-    real_lanes,
-)
+from symbolic_models.search.regions import Rows, block_count, column_start, real_lanes
 from symbolic_models.search.tallies import Tallying, add_tally, new_tally, new_tallying
 
 _LONGEST_TERM = 6

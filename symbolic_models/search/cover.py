@@ -9,9 +9,9 @@ import numpy as np
 
 from symbolic_models.base.bits import Words
 from symbolic_models.base.deadline import check_deadline
+from symbolic_models.base.kernel_bits import Reals
 from symbolic_models.search.factoring import Term
 from symbolic_models.search.layout import Layout
-from symbolic_models.search.regions import Reals
 from symbolic_models.search.tallies import add_tally, by_literal, new_tally, new_tallying
 
 _OVERHEAD = 60_000  # the work that Python adds to a tally

@@ -4,15 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from symbolic_models.base.kernel_bits import Integers, Reals, at
 from symbolic_models.base.kernels import inlined
 from symbolic_models.search.lanes import WIDTH, Lanes, at_most, excess, least, load, spread, store
 from symbolic_models.search.regions import (
-    Integers,
-    Reals,
     Rows,
     Stock,
     aligned,
-    at,
     block_count,
     lane_count,
     narrow,

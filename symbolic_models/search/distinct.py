@@ -11,15 +11,15 @@ from numpy.typing import NDArray
 
 from symbolic_models.base.bits import Mask, Words, word_count
 from symbolic_models.base.deadline import check_deadline
+from symbolic_models.base.kernel_bits import MIXER, NO_BITS, ONE, Integers, at
 from symbolic_models.base.kernels import inlined, lean_kernel, spliced, step
 from symbolic_models.search.lanes import WIDTH, swap_bits
 from symbolic_models.search.problem import Matrix
-from symbolic_models.search.regions import NO_BITS, Integers, aligned, at
+from symbolic_models.search.regions import aligned
 
 TILE = WIDTH  # words of each condition that are turned into rows at a time
 _BITS_PER_CALL = 1 << 25
-_MIXER = np.uint64(0x9E37_79B9_7F4A_7C15)
-_ONE, _HALF, _LOW_HALF = np.uint64(1), np.uint64(32), np.uint64(2**32 - 1)
+_HALF, _LOW_HALF = np.uint64(32), np.uint64(2**32 - 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +29,7 @@ class DistinctRows:
     conditions: int
 
     def holds(self, condition: int) -> Mask:
-        return (self.keys[:, condition >> 6] >> np.uint64(condition & 63) & _ONE).astype(np.bool_)
+        return (self.keys[:, condition >> 6] >> np.uint64(condition & 63) & ONE).astype(np.bool_)
 
 
 _known: WeakKeyDictionary[Matrix, DistinctRows] = WeakKeyDictionary()
@@ -105,7 +105,7 @@ def _read_positions(sparse: tuple[NDArray[np.int32], Integers, Integers], first_
         place = cursor[condition]
         while place < end[condition] and positions[at(place)] < first_row + 64 * TILE:
             row = positions[at(place)] - first_row
-            tiles[condition >> 6, _place_of(row)] |= _ONE << np.uint64(condition & 63)
+            tiles[condition >> 6, _place_of(row)] |= ONE << np.uint64(condition & 63)
             place += 1
         cursor[condition] = place
 
@@ -116,8 +116,8 @@ def _digest_rows(tiles: Words, digests: Words) -> None:
         digests[place] = NO_BITS
     for part in range(len(tiles)):
         for place in range(64 * TILE):
-            mixed = (digests[place] ^ tiles[part, place]) * _MIXER
-            digests[place] = (mixed ^ (mixed >> _HALF)) * _MIXER
+            mixed = (digests[place] ^ tiles[part, place]) * MIXER
+            digests[place] = (mixed ^ (mixed >> _HALF)) * MIXER
 
 
 @lean_kernel
@@ -142,7 +142,7 @@ def _merge_rows(
     for entry in old:
         slot = entry >> _HALF & last_slot
         while entry and table[slot]:
-            slot = (slot + _ONE) & last_slot
+            slot = (slot + ONE) & last_slot
         table[slot] |= entry
     for first_row in range(start, end, 64 * TILE):
         for part in range(width):
@@ -158,16 +158,16 @@ def _merge_rows(
             slot = digest & last_slot
             while table[slot]:
                 if table[slot] >> _HALF == digest:
-                    line, differences = (table[slot] & _LOW_HALF) - _ONE, NO_BITS
+                    line, differences = (table[slot] & _LOW_HALF) - ONE, NO_BITS
                     for part in range(width):
                         differences |= keys[line, part] ^ tiles[part, _place_of(row)]
                     if not differences:
                         break
-                slot = (slot + _ONE) & last_slot
+                slot = (slot + ONE) & last_slot
             if not table[slot]:
                 for part in range(width):
                     keys[at(count), part] = tiles[part, _place_of(row)]
                 count += 1
                 table[slot] = digest << _HALF | np.uint64(count)
-            group[at(first_row + row)] = (table[slot] & _LOW_HALF) - _ONE
+            group[at(first_row + row)] = (table[slot] & _LOW_HALF) - ONE
     return count

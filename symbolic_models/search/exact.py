@@ -30,7 +30,7 @@ def shortest_exact(matrix: Matrix, target: Target, effort: Effort, seeds: Sequen
     """The last step is exact, whatever its length, and no shorter exact formula has up to `proved_up_to` leaves.
 
     The steps before it are the best of their sizes, as far as that took little work to prove.
-    `effort.max_size` plays no part.
+    `effort.max_size` and `effort.prove` play no part.
     """
     layout = lay_out(matrix, target)
     if clash := _clash(matrix, target, layout):
@@ -41,8 +41,6 @@ def shortest_exact(matrix: Matrix, target: Target, effort: Effort, seeds: Sequen
     programs = [*to_programs(layout, seeds), _covering(layout, 1)[0]]
     shortest = min(size_of(program) for program in programs if entry_of(layout, program).score == 1)
     pursuit = Pursuit(layout, effort, min(shortest, _LONGEST_CLIMB), programs)
-    if not effort.prove:
-        return _frontier(pursuit, 0, 0, "work")
 
     best_up_to = 0
     while best_up_to + 1 < _exact(pursuit).size and not pursuit.prove(best_up_to + 1, allowed=STRETCH / 2):
@@ -59,24 +57,20 @@ def shortest_exact(matrix: Matrix, target: Target, effort: Effort, seeds: Sequen
     if proved + 1 >= _exact(pursuit).size:
         pursuit.settle_ties(_exact(pursuit).size)
         proved, stopped = _exact(pursuit).size, None
-    return _frontier(pursuit, best_up_to, proved, stopped or "finished")
+    steps = (entry for entry in pursuit.steps() if entry.size <= best_up_to or entry.score == 1)
+    formulas = tuple(scored(layout, entry) for entry in steps)
+    return Frontier(formulas, proved, Fraction(1), stopped or "finished", pursuit.core_only)
 
 
 def _exact(pursuit: Pursuit) -> Entry:
     return pursuit.record.within(math.inf)
 
 
-def _frontier(pursuit: Pursuit, best_up_to: int, proved: int, stopped: Stop) -> Frontier:
-    steps = [entry for entry in pursuit.steps() if entry.size <= best_up_to or entry.score == 1]
-    formulas = tuple(scored(pursuit.layout, entry) for entry in steps)
-    return Frontier(formulas, proved, Fraction(1), stopped, pursuit.core_only)
-
-
 def _clash(matrix: Matrix, target: Target, layout: Layout) -> Clash | None:
     mixed = (layout.inside > 0) & (layout.outside > 0)
     if not mixed.any():
         return None
-    group, counts = layout.distinct.group, True if matrix.weights is None else np.asarray(matrix.weights, object) > 0
+    group, counts = layout.distinct.group, True if matrix.weights is None else matrix.weights > 0
     inside = int(np.argmax(mixed[group] & unpack(target.inside, matrix.rows) & counts))
     return Clash(inside, int(np.argmax((group == group[inside]) & unpack(target.outside, matrix.rows) & counts)))
 

@@ -3,14 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from symbolic_models.search.programs import AND, OR, Program
+from symbolic_models.search.programs import AND, OR, Program, joined
 
 Term = frozenset[int]  # literals that must all hold
-
-
-def joined(connective: int, parts: Iterable[Program]) -> Program:
-    first, *rest = parts
-    return (*first, *(code for part in rest for code in (*part, connective)))
 
 
 def factored(terms: Iterable[Term]) -> Program:

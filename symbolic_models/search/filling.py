@@ -13,18 +13,15 @@ from typing import NamedTuple
 import numpy as np
 
 from symbolic_models.base.bits import Words
-from symbolic_models.base.kernels import inlined, lowest_bit, popcount, spliced, step
+from symbolic_models.base.kernel_bits import NO_BITS, Integers, Reals, at, lowest_bit, popcount
+from symbolic_models.base.kernels import inlined, spliced, step
 from symbolic_models.search import shapes as field
 from symbolic_models.search.findings import Bar, Findings, consider
 from symbolic_models.search.lanes import WIDTH, at_most, load, spread, store
 from symbolic_models.search.regions import (
-    NO_BITS,
-    Integers,
-    Reals,
     Rows,
     Stock,
     aligned,
-    at,
     block_count,
     lane_count,
     narrow,

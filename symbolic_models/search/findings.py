@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from symbolic_models.base.bits import Words
+from symbolic_models.base.kernel_bits import Integers, Reals
 from symbolic_models.base.kernels import step
 from symbolic_models.search.programs import XOR, evaluate
-from symbolic_models.search.regions import Integers, Reals, Rows
+from symbolic_models.search.regions import Rows
 from symbolic_models.search.walks import ALLOWED, Walk, spend
 
 

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from symbolic_models.base.kernel_bits import Integers, Reals
 from symbolic_models.base.kernels import lean_kernel
 from symbolic_models.search.cells import CELL_WORDS, MOST_COLUMNS, Cells, new_cells
 from symbolic_models.search.cutting import Screening, new_screening
 from symbolic_models.search.filling import Filling, Scope, fill, new_filling
 from symbolic_models.search.findings import Bar, Findings, new_findings
 from symbolic_models.search.programs import Program
-from symbolic_models.search.regions import Integers, Reals, Rows
+from symbolic_models.search.regions import Rows
 from symbolic_models.search.screening import screen
 from symbolic_models.search.shapes import Shapes, shapes_of
 from symbolic_models.search.walks import ALLOWED, SPENT, Walk, new_walk

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from symbolic_models.base.bits import Mask, Words, pack, unpack
+from symbolic_models.base.bits import Mask, WholeNumbers, Words, pack, unpack
+from symbolic_models.base.kernel_bits import Integers
 from symbolic_models.base.threads import each_of
 from symbolic_models.search.distinct import TILE, DistinctRows, distinct_rows
 from symbolic_models.search.lanes import WIDTH
@@ -23,14 +22,13 @@ from symbolic_models.search.packing import (
     sort_lines,
 )
 from symbolic_models.search.problem import Matrix, Target
-from symbolic_models.search.regions import Integers, Rows, aligned, lane_count
+from symbolic_models.search.regions import Rows, aligned, lane_count
 
 _EXACT_BELOW = 1 << 26  # a product of two such weights is a whole number in a float
 _KEPT_BITS = 16  # of each weight beyond that
 _STRETCH = 2048  # words that one thread packs at a time
 _NO_SHIFTS = np.empty((2, 0), np.int64)
 
-Weights = NDArray[Any]  # of int64, or of Python integers where that is too small
 Signed = tuple[int, bool]  # a condition of the matrix, and whether it is negated
 
 
@@ -50,8 +48,8 @@ class Layout:
     always_true: frozenset[int]  # conditions; the others with no column are always false
     ranks: Integers  # for each literal: whether its best spelling needs a `not`, and that spelling's condition
     distinct: DistinctRows
-    inside: Weights  # of each distinct row
-    outside: Weights
+    inside: WholeNumbers  # of each distinct row
+    outside: WholeNumbers
     positives: int
     negatives: int
     plain_negation: Mask
@@ -97,13 +95,13 @@ def _ranks(spellings: Sequence[Sequence[Signed]], plain: Mask) -> Integers:
     return ranks.reshape(-1, 2)
 
 
-def _weigh_groups(matrix: Matrix, distinct: DistinctRows, target: Target) -> Weights:
-    totals: Weights = np.zeros((2, len(distinct.keys)), np.int64)
+def _weigh_groups(matrix: Matrix, distinct: DistinctRows, target: Target) -> WholeNumbers:
+    totals: WholeNumbers = np.zeros((2, len(distinct.keys)), np.int64)
     if matrix.weights is None:
         for side, members in enumerate((target.inside, target.outside)):
             count_members(distinct.group, np.require(members, np.uint64, ["C", "W"]), totals[side])
         return totals
-    weights = matrix.weights if isinstance(matrix.weights, np.ndarray) else np.array(matrix.weights, object)
+    weights = matrix.weights
     if int(weights.max(initial=0)) * len(weights) >= 2**63:
         totals = totals.astype(object)
     for side, members in enumerate((target.inside, target.outside)):
@@ -112,7 +110,7 @@ def _weigh_groups(matrix: Matrix, distinct: DistinctRows, target: Target) -> Wei
     return totals
 
 
-def _leading_digits(weights: Weights) -> tuple[Integers, Integers]:
+def _leading_digits(weights: WholeNumbers) -> tuple[Integers, Integers]:
     shifts = np.array([[max(0, each.bit_length() - _KEPT_BITS) for each in side] for side in weights.tolist()])
     return (weights >> shifts.astype(weights.dtype)).astype(np.int64), shifts
 

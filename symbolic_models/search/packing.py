@@ -8,15 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from symbolic_models.base.bits import Words
-from symbolic_models.base.kernels import inlined, lean_kernel, lowest_bit
+from symbolic_models.base.kernel_bits import ALL_BITS, MIXER, NO_BITS, ONE, Integers, Reals, at, lowest_bit
+from symbolic_models.base.kernels import inlined, lean_kernel
 from symbolic_models.search.distinct import TILE, transpose
 from symbolic_models.search.lanes import WIDTH
-from symbolic_models.search.regions import ALL_BITS, NO_BITS, Integers, Reals, Rows, at, column_start
+from symbolic_models.search.regions import Rows, column_start
 
 SORTED_BY = 32  # conditions that settle the order of the rows
 _SAMPLE = 1024  # lines of each side that settle the order of the columns
-_ONE = np.uint64(1)
-_MIXER = np.uint64(0xBF58_476D_1CE4_E5B9)
 
 
 @lean_kernel
@@ -25,7 +24,7 @@ def count_members(group: NDArray[np.int32], members: Words, counts: Integers) ->
         rest = members[word]
         while rest:
             counts[at(group[at(word * 64 + lowest_bit(rest))])] += 1
-            rest &= rest - _ONE
+            rest &= rest - ONE
 
 
 @inlined
@@ -52,7 +51,7 @@ def sample_conditions(keys: Words, digits: Integers, shifts: Integers, shares: R
                 rest = keys[line, part]
                 while rest:
                     shares[side, at(part * 64 + lowest_bit(rest))] += weight
-                    rest &= rest - _ONE
+                    rest &= rest - ONE
         for condition in range(shares.shape[1] if total else 0):
             shares[side, condition] /= total
 
@@ -65,7 +64,7 @@ def sort_lines(keys: Words, conditions: Integers, order: Integers, places: Integ
         for place in range(len(codes)):
             codes[place] = 0
         for condition in conditions:
-            part, bit = at(condition >> 6), _ONE << np.uint64(condition & 63)
+            part, bit = at(condition >> 6), ONE << np.uint64(condition & 63)
             for place in range(len(codes)):
                 holds = keys[at(start + place), part] & bit != NO_BITS
                 codes[place] = 2 * codes[place] + (holds ^ (codes[place] & 1))
@@ -119,12 +118,12 @@ def pack_words(
             for bit in range(min(64, len(column_of) - part * 64)):
                 column = column_of[part * 64 + bit]
                 base, digest = column_start(rows, column), digests[column]
-                flip = ALL_BITS if keys[slots[0], part] >> np.uint64(bit) & _ONE else NO_BITS
+                flip = ALL_BITS if keys[slots[0], part] >> np.uint64(bit) & ONE else NO_BITS
                 for t in range(count):
                     word, holds = first_word + t, tile[at(bit * TILE + t)]
                     rows.bits[at(base + word * WIDTH)] = holds
-                    mixed = ((holds ^ flip) & rows.present[at(word)]) * (_MIXER + np.uint64(2 * word))
-                    digest += (mixed ^ (mixed >> np.uint64(31))) * _MIXER
+                    mixed = ((holds ^ flip) & rows.present[at(word)]) * (MIXER + np.uint64(2 * word))
+                    digest += (mixed ^ (mixed >> np.uint64(31))) * MIXER
                 digests[column] = digest
 
 

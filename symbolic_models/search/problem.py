@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from numpy.typing import NDArray
 
-from symbolic_models.base.bits import Mask, Words
+from symbolic_models.base.bits import Mask, WholeNumbers, Words
 from symbolic_models.formula.nodes import Node
 
 DEFAULT_WORK = 1.0
@@ -33,7 +33,7 @@ class Matrix:
 
     conditions: Words | Sequence[NDArray[Any]]
     rows: int
-    weights: NDArray[Any] | Sequence[int] | None = None
+    weights: WholeNumbers | None = None
     plain_negation: Mask | None = None
     core: Mask | None = None
 

@@ -1,13 +1,14 @@
 """Formulas as the kernels hold them: in postfix order, with literals from 0 up and connectives below 0."""
 
 import operator
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
 from symbolic_models.base.bits import Words
+from symbolic_models.base.kernel_bits import ALL_BITS, NO_BITS, Integers
 from symbolic_models.base.kernels import step
 from symbolic_models.search.lanes import WIDTH
-from symbolic_models.search.regions import ALL_BITS, NO_BITS, Integers, Rows, column_start
+from symbolic_models.search.regions import Rows, column_start
 
 AND, OR, XOR = -1, -2, -3
 
@@ -29,6 +30,11 @@ def run(program: Program, leaf: Callable[[int], T], connectives: Mapping[int, Ca
             right = stack.pop()
             stack[-1] = connectives[code](stack[-1], right)
     return stack[0]
+
+
+def joined(connective: int, parts: Iterable[Program]) -> Program:
+    first, *rest = parts
+    return (*first, *(code for part in rest for code in (*part, connective)))
 
 
 def tangle(program: Program) -> int:

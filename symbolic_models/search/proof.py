@@ -15,6 +15,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from symbolic_models.base.deadline import current_deadline
+from symbolic_models.base.kernel_bits import Reals
 from symbolic_models.base.progress import progress
 from symbolic_models.base.wording import counted
 from symbolic_models.search.cells import MOST_COLUMNS
@@ -22,7 +23,7 @@ from symbolic_models.search.findings import Bar
 from symbolic_models.search.jobs import Job, Outcome, run_job
 from symbolic_models.search.problem import Effort
 from symbolic_models.search.programs import Program
-from symbolic_models.search.regions import Reals, Rows, lane_count
+from symbolic_models.search.regions import Rows, lane_count
 from symbolic_models.search.walks import STRETCH, new_meter
 from symbolic_models.search.workers import Workers
 

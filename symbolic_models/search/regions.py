@@ -10,14 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from symbolic_models.base.bits import Words
-from symbolic_models.base.kernels import inlined, popcount
+from symbolic_models.base.kernel_bits import ALL_BITS, NO_BITS, Integers, Reals, at, popcount
+from symbolic_models.base.kernels import inlined
 from symbolic_models.search.lanes import WIDTH, Lanes, common, spread
-
-Reals = NDArray[np.float64]
-Integers = NDArray[np.int64]
-
-ALL_BITS = np.uint64(2**64 - 1)
-NO_BITS = np.uint64(0)
 
 
 class Rows(NamedTuple):
@@ -62,12 +57,6 @@ def real_lanes(rows: Rows, block: int) -> int:
 @inlined
 def column_start(rows: Rows, column: int) -> int:
     return (column >> 3) * rows.words * WIDTH + (column & 7)
-
-
-@inlined
-def at(index: int) -> Any:
-    """An index that numba need not test for being negative."""
-    return np.uint64(index)
 
 
 @inlined

@@ -15,17 +15,14 @@ is the same on the heavier sides, so whatever else is added, the column lowers t
 
 import numpy as np
 
-from symbolic_models.base.kernels import inlined, lowest_bit, spliced
+from symbolic_models.base.kernel_bits import at, lowest_bit
+from symbolic_models.base.kernels import inlined, spliced
 from symbolic_models.search.cells import Cells, cells_of
 from symbolic_models.search.cutting import BLOCKS, MOVE, MOVES, PASSED, STRIDE, Screening, cut, cut_last, open_root
 from symbolic_models.search.filling import Filling, fill
 from symbolic_models.search.findings import Bar, Findings
 from symbolic_models.search.lanes import WIDTH, at_most, load
-from symbolic_models.search.regions import (
-    Rows,
-    at,
-    block_count,
-)
+from symbolic_models.search.regions import Rows, block_count
 from symbolic_models.search.shapes import Shapes
 from symbolic_models.search.walks import Walk, branches, halted, spend
 

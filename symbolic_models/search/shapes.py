@@ -14,8 +14,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from symbolic_models.base.kernel_bits import Integers
 from symbolic_models.search.programs import AND, OR, XOR, tangle
-from symbolic_models.search.regions import Integers
 
 
 class Shape(NamedTuple):

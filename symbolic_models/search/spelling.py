@@ -6,7 +6,7 @@ from functools import partial
 from symbolic_models.formula.fold import fold
 from symbolic_models.formula.nodes import And, Junction, Literal, Node, Not, Or, Slot, Xor, join
 from symbolic_models.search.layout import Layout, Signed
-from symbolic_models.search.programs import AND, OR, XOR, Program, negated, run
+from symbolic_models.search.programs import AND, OR, XOR, Program, joined, negated, run
 
 _JUNCTIONS: dict[int, type[Junction]] = {AND: And, OR: Or, XOR: Xor}
 _CODES = {junction: code for code, junction in _JUNCTIONS.items()}
@@ -62,7 +62,7 @@ def to_programs(layout: Layout, formulas: Sequence[Node]) -> list[Program]:
         parts = [part for part in below if not isinstance(part, bool)]
         if not parts or (code != XOR and constant == (code == OR)):
             return constant
-        program = (*parts[0], *(each for part in parts[1:] for each in (*part, code)))
+        program = joined(code, parts)
         return negated(program) if code == XOR and constant else program
 
     return [program for formula in formulas if not isinstance(program := fold(formula, combine), bool)]

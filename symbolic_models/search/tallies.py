@@ -5,20 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from symbolic_models.base.bits import Words
-from symbolic_models.base.kernels import lean_kernel, popcount
+from symbolic_models.base.kernel_bits import ALL_BITS, NO_BITS, Reals, at, popcount
+from symbolic_models.base.kernels import lean_kernel
 from symbolic_models.search.lanes import WIDTH, load, store
-from symbolic_models.search.regions import (
-    ALL_BITS,
-    NO_BITS,
-    Reals,
-    Rows,
-    Stock,
-    at,
-    block_count,
-    lane_count,
-    new_stock,
-    weigh,
-)
+from symbolic_models.search.regions import Rows, Stock, block_count, lane_count, new_stock, weigh
 
 
 class Tallying(NamedTuple):

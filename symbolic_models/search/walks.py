@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from symbolic_models.base.kernel_bits import Reals
 from symbolic_models.base.kernels import inlined
-from symbolic_models.search.regions import Reals
 
 SPENT, ALLOWED, BRANCHES = range(3)
 DEPTHS = 32

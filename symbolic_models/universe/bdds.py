@@ -15,7 +15,7 @@ import numpy as np
 from oxidd.bcdd import BCDDFunction as Bdd
 
 from symbolic_models.base import bits, limits
-from symbolic_models.base.bits import Mask, Words
+from symbolic_models.base.bits import Mask, WholeNumbers, Words
 from symbolic_models.base.deadline import check_deadline
 from symbolic_models.base.errors import LimitError, Undecided
 from symbolic_models.base.threads import in_time
@@ -116,7 +116,7 @@ def _ever_more_points(encoding: Encoding) -> Iterator[Bdd]:
 class BddRows:
     bits: Words
     count: int
-    weights: list[int]
+    weights: WholeNumbers
     partition: Partition
     kinds: Positions  # of the partition, one for each row
     universe: BddUniverse
@@ -203,6 +203,6 @@ class BddUniverse(Engine):
             found = partition(self.encoding, list(places))
         kinds = np.flatnonzero(found.holds[0])
         kinds = kinds[np.argsort(found.first_codes()[kinds])]
-        sizes = found.sizes()
+        sizes = np.array(found.sizes(), object)
         matrix = bits.pack(found.holds[:, kinds])[lines]
-        return BddRows(matrix, len(kinds), [sizes[kind] for kind in kinds.tolist()], found, kinds, self)
+        return BddRows(matrix, len(kinds), sizes[kinds], found, kinds, self)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Protocol, Self
 
-from symbolic_models.base.bits import Mask, Words
+from symbolic_models.base.bits import Mask, WholeNumbers, Words
 from symbolic_models.base.columns import Column, Kind, SetFamily, Table, Value
 from symbolic_models.formula.nodes import Node
 
@@ -52,7 +52,7 @@ class Rows(Protocol):
     def count(self) -> int: ...
 
     @property
-    def weights(self) -> Sequence[int] | None:
+    def weights(self) -> WholeNumbers | None:
         """How many elements each row stands for, or None where each is one element."""
 
     def dataset(self, rows: Mask) -> Dataset:

@@ -11,8 +11,8 @@ from symbolic_models.formula.nodes import Name, Node
 from symbolic_models.formula.printing import to_text
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
 from symbolic_models.reasoning.explain.giveaways import ROWS_A_CELL
-from symbolic_models.reasoning.features import Needs
-from symbolic_models.reasoning.features_choice import name_of
+from symbolic_models.reasoning.features.candidates import name_of
+from symbolic_models.reasoning.features.needs import Needs
 from symbolic_models.universe.protocol import Element
 from symbolic_models.views.blocks import Block, Code, Grids, Paragraph, Table, cell_text
 from symbolic_models.views.elements import element_blocks

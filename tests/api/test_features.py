@@ -9,7 +9,7 @@ import pytest
 
 import symbolic_models as sm
 from symbolic_models.reasoning.explain.goals import goals_of
-from symbolic_models.reasoning.features import needed_features
+from symbolic_models.reasoning.features.needs import needed_features
 from tests.shared_data import shared
 
 ENGINES = ("bitsets", "bdd")

@@ -122,8 +122,6 @@ def test_logic_against_every_assignment(few, monkeypatch):
     rng = random.Random(1)
     for formula in (random_formula(rng, 4) for _ in range(60)):
         assert logic.is_tautology(formula) == all(holds(formula, world) for world in worlds)
-        matter = {v for v in "pqr" for w in worlds if holds(formula, w) != holds(formula, {**w, v: not w[v]})}
-        assert {leaf.name for leaf in logic.essential_leaves(formula)} == matter
 
 
 def test_without_a_source_a_compared_name_is_any_real_number_or_text():

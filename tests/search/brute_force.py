@@ -23,7 +23,9 @@ class Case:
         self.weights = weights
         self.everything = (1 << len(self.labels)) - 1
         self.columns = [as_number(column) for column in self.table.T]
-        self.matrix = Matrix(pack(self.table.T), len(self.labels), weights)
+        self.matrix = Matrix(
+            pack(self.table.T), len(self.labels), None if weights is None else np.array(weights, object)
+        )
         self.target = Target(pack(self.labels == 1), pack(self.labels == 0))
         self.inside, self.outside = as_number(self.labels == 1), as_number(self.labels == 0)
 

@@ -51,7 +51,7 @@ def test_rows(engine):
     assert masks[:, :3].tolist() == [[True, False, True], [False, False, True], [False] * 3]
     for mask, dataset in zip(masks, datasets, strict=True):
         assert rows.dataset(mask) == dataset & within
-        assert np.dot(mask, rows.weights or [1] * rows.count) == (dataset & within).count
+        assert np.dot(mask, [1] * rows.count if rows.weights is None else rows.weights) == (dataset & within).count
 
 
 @pytest.mark.parametrize(

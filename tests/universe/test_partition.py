@@ -27,7 +27,7 @@ def test_rows_are_the_groups_of_the_elements_in_their_order(seed):
 
     rows = kb.universe.rows(datasets, within)
     assert list(map(tuple, bits.unpack(rows.bits, rows.count).T.tolist())) == list(expected)
-    assert rows.weights == list(expected.values())
+    assert rows.weights.tolist() == list(expected.values())
     chosen = {kind: draw.random() < 0.5 for kind in expected}
     found = rows.dataset(np.array(list(chosen.values()), bool))
     assert found.members() == [element for element, kind in kinds.items() if chosen[kind]]
@@ -36,7 +36,7 @@ def test_rows_are_the_groups_of_the_elements_in_their_order(seed):
 def test_weights_pass_64_bits():
     kb = from_rules(CELLS)
     rows = kb.universe.rows([extension(kb, "any(g[c] for c in cells)"), extension(kb, "g[1, 1]")], kb.scope)
-    assert rows.weights == [1, 2**71 - 1, 2**71]
+    assert rows.weights.tolist() == [1, 2**71 - 1, 2**71]
 
 
 def test_too_many_kinds_are_refused_unless_the_scope_is_narrow(monkeypatch):
@@ -45,4 +45,4 @@ def test_too_many_kinds_are_refused_unless_the_scope_is_narrow(monkeypatch):
     cells = list(map(kb.extension, kb.instances()))
     with pytest.raises(LimitError, match=r"over 1,000 kinds of pattern.*--use"):
         kb.universe.rows(cells, kb.scope)
-    assert kb.universe.rows(cells, extension(kb, "count(g[c] for c in cells) <= 1")).weights == [1] * 73
+    assert kb.universe.rows(cells, extension(kb, "count(g[c] for c in cells) <= 1")).weights.tolist() == [1] * 73

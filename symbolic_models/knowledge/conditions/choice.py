@@ -1,8 +1,8 @@
 """Which models and features an answer may use: what the user chose, less what would give the target away."""
 
 import re
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from symbolic_models.base.errors import InputError, did_you_mean
 from symbolic_models.formula.fold import walk
@@ -20,10 +20,10 @@ THROUGH_TARGET = "defined through the target"
 class Choice:
     """`left_out` gives the reason for each name that the user did not leave out but we did."""
 
-    models: tuple[Node, ...]
-    features: tuple[str, ...]
-    insisted: frozenset[str]  # the features that `use` names
-    left_out: Mapping[str, str]
+    models: tuple[Node, ...] = ()
+    features: tuple[str, ...] = ()
+    insisted: frozenset[str] = frozenset()  # the features that `use` names
+    left_out: Mapping[str, str] = field(default_factory=dict)
 
 
 def choose(
@@ -32,10 +32,14 @@ def choose(
     ignore: Names = None,
     target: Node | None = None,
     reserved: Mapping[str, str] | None = None,
+    option: str = "use",
 ) -> Choice:
-    """`reserved` maps the columns that have another job, such as weights, to that job; `use` may still name them."""
+    """`reserved` maps the columns that have another job, such as weights, to that job; `use` may still name them.
+
+    `option` is what the user knows `use` as.
+    """
     models, features = list(kb.instances()), list(kb.features) if kb.universe.table else []
-    used = named(kb, use, "use")
+    used = named(kb, use, option)
     if used:
         known = set(models)
         models = [each for each in models if each in used or Name(_name(each)) in used]
@@ -75,6 +79,18 @@ def named(kb: KnowledgeBase, names: Names, option: str) -> dict[Node, None]:
                 what = "column" if kb.universe.table and not kb.definitions else "model or feature"
                 raise InputError(f"--{option}: there is no {what} `{name}`", hint=did_you_mean(name, known))
     return found
+
+
+def affordable_models(kb: KnowledgeBase, models: Sequence[Node], most_kinds: int) -> int:
+    """How many of the first models a search can have. In an unlisted universe each may double its rows."""
+    usable, step = 0, most_kinds.bit_length() - 1
+    while not kb.universe.listed and usable + step < len(models):
+        usable += step
+        kinds = kb.universe.rows([kb.extension(each) for each in models[:usable]], kb.scope).count
+        if 2 * kinds > most_kinds:
+            return usable
+        step = (most_kinds // max(1, kinds)).bit_length() - 1
+    return len(models)
 
 
 def _name(node: Node) -> str:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,8 +19,9 @@ from symbolic_models.knowledge.conditions.categories import Recipe
 from symbolic_models.knowledge.conditions.choice import Choice, Names, choose
 from symbolic_models.knowledge.conditions.thresholds import Axis, Condition
 from symbolic_models.knowledge.conditions.vocabulary import Conditions, allocate
+from symbolic_models.knowledge.ground import listed_universe
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
-from symbolic_models.universe.protocol import Dataset, ListedUniverse
+from symbolic_models.universe.protocol import Dataset
 
 NAMES_ROWS = "names rows"
 
@@ -73,7 +74,8 @@ def gather(
     rows = kb.universe.rows([*targets, *map(kb.extension, models)], within)
     target_bits, model_bits = rows.bits[: len(targets)], rows.bits[len(targets) :]
 
-    columns = {name: _column(kb, name, kept) for name in features}
+    columns = {name: kb.values(Name(name)) for name in features}
+    columns = columns if kept is None else {name: column.take(kept) for name, column in columns.items()}
     left_out = dict(choice.left_out)
     rooms = [cuts.affordable(depth, rows.count) for depth in (max_size, 1 if spare else max_size)]
     recipes, thinned = _recipes(columns, choice, left_out, target_bits, weights, training, rooms, rows.count)
@@ -98,13 +100,13 @@ def _kept(kb: KnowledgeBase, within: Dataset) -> Mask | None:
     """The elements that are rows, or None where all are or none has a position."""
     if not kb.universe.listed or within.count == kb.universe.size:
         return None
-    return cast("ListedUniverse", kb.universe).mask(within)
+    return listed_universe(kb.universe).mask(within)
 
 
 def _positions(kb: KnowledgeBase, models: Sequence[Node], kept: Mask | None) -> list[NDArray[Any]]:
     """The rows of each model of a set family. Its sets are sparse, and stay so."""
     assert kb.ground.family is not None
-    sets, universe = kb.ground.family.sets, cast("ListedUniverse", kb.universe)
+    sets, universe = kb.ground.family.sets, listed_universe(kb.universe)
     members = [
         sets[each.name]
         if isinstance(each, Name) and each.name in sets
@@ -115,12 +117,6 @@ def _positions(kb: KnowledgeBase, models: Sequence[Node], kept: Mask | None) -> 
         return members
     row_of = np.cumsum(kept) - 1
     return [row_of[each[kept[each]]] for each in members]
-
-
-def _column(kb: KnowledgeBase, name: str, kept: Mask | None) -> Column:
-    table = kb.universe.table
-    column = table.columns[name] if table is not None and name in table.columns else kb.values(Name(name))
-    return column if kept is None else column.take(kept)
 
 
 def _recipes(

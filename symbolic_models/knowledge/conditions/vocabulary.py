@@ -4,23 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, reduce
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from symbolic_models.base import limits
-from symbolic_models.base.bits import Mask, Words, all_rows, pack, word_count
+from symbolic_models.base.bits import Mask, WholeNumbers, Words, all_rows, pack, word_count
 from symbolic_models.base.errors import LimitError
 from symbolic_models.base.wording import counted
 from symbolic_models.formula.fold import fold, operands
-from symbolic_models.formula.nodes import And, Literal, Node, Not, Or, Slot, Xor, negate
+from symbolic_models.formula.nodes import Literal, Node, Not, Slot, negate
+from symbolic_models.knowledge.algebra import connected
 from symbolic_models.knowledge.conditions.thresholds import Axis, Condition, Threshold
 from symbolic_models.search.problem import Matrix
 from symbolic_models.universe.protocol import Rows
-
-_OPERATIONS: dict[type, np.ufunc] = {And: np.bitwise_and, Or: np.bitwise_or, Xor: np.bitwise_xor}
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +33,7 @@ class Conditions:
     lines: Words | Sequence[NDArray[Any]]  # a bit matrix, or for a set family each set's rows
     rows: Rows
     targets: Words  # the rows of each target that was given
-    weights: NDArray[Any] | Sequence[int] | None  # of each row
+    weights: WholeNumbers | None  # of each row
     left_out: Mapping[str, str]  # why each of these names gives no condition
     thinned: tuple[Axis, ...] = ()  # the columns of which only some cuts are here
 
@@ -120,7 +119,7 @@ def evaluate(formula: Node, line: Callable[[int], Words], rows: int) -> Words:
             return line(node.index)
         if isinstance(node, Literal):
             return everything if node.value else np.zeros_like(everything)
-        return below[0] ^ everything if isinstance(node, Not) else reduce(_OPERATIONS[type(node)], below)
+        return below[0] ^ everything if isinstance(node, Not) else connected(node, below)
 
     return fold(formula, rows_of, operands)
 

@@ -5,16 +5,13 @@ from numpy.typing import NDArray
 
 from symbolic_models.base.bits import Words
 from symbolic_models.base.deadline import current_deadline
-from symbolic_models.base.kernels import inlined, lean_kernel, lowest_bit
+from symbolic_models.base.kernel_bits import ONE, Integers, bit, holds, lowest_bit
+from symbolic_models.base.kernels import inlined, lean_kernel
 from symbolic_models.base.progress import progress
 from symbolic_models.reasoning.concepts.incidence import (
-    ONE,
     Bar,
     Incidence,
-    Integers,
     Positions,
-    bit,
-    holds,
     incidence_of,
     meet,
     reaches,

@@ -4,8 +4,9 @@ import numpy as np
 
 from symbolic_models.base.bits import Words, all_rows
 from symbolic_models.base.deadline import current_deadline
-from symbolic_models.base.kernels import inlined, kernel, lowest_bit, popcount, step
-from symbolic_models.reasoning.concepts.incidence import ONE, ZERO, Incidence, Integers, bit, holds
+from symbolic_models.base.kernel_bits import NO_BITS, Integers, bit, holds, list_members, lowest_bit, popcount
+from symbolic_models.base.kernels import kernel, step
+from symbolic_models.reasoning.concepts.incidence import Incidence
 
 _BATCH = 256  # sets between looks at the deadline
 _SHORTENING_WORK = 1 << 19  # words, for one set
@@ -30,18 +31,6 @@ def shortest_generators(incidence: Incidence, sets: Words) -> Words:
     return shortest
 
 
-@inlined
-def list_members(line: Words, attributes: Integers) -> int:
-    count = 0
-    for part in range(len(line)):
-        word = line[part]
-        while word:
-            attributes[count] = 64 * part + lowest_bit(word)
-            count += 1
-            word &= word - ONE
-    return count
-
-
 @step
 def _extent(columns: Words, start: Words, attributes: Integers, skipped: int, extent: Words) -> bool:
     """The rows of `start` that have all these attributes but one. Gives whether there are any."""
@@ -52,10 +41,10 @@ def _extent(columns: Words, start: Words, attributes: Integers, skipped: int, ex
             column = columns[attribute]
             for i in range(len(extent)):
                 extent[i] &= column[i]
-    some = ZERO
+    some = NO_BITS
     for word in extent:
         some |= word
-    return some != ZERO
+    return some != NO_BITS
 
 
 @kernel
@@ -114,7 +103,7 @@ def _shorten(rows: Words, columns: Words, everything: Words, sets: Words, effort
             work = _hit(rows, columns, attributes, fewer, left, picks, work)
             if work < 0:
                 for part in range(len(line)):
-                    line[part] = ZERO
+                    line[part] = NO_BITS
                 for pick in picks[:fewer]:
                     line[attributes[pick] >> 6] |= bit(attributes[pick])
                 break

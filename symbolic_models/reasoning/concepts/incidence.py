@@ -11,13 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from symbolic_models.base.bits import Words, all_rows, members, pack, word_count
-from symbolic_models.base.kernels import inlined, lean_kernel, lowest_bit, popcount
+from symbolic_models.base.kernel_bits import NO_BITS, ONE, Integers, bit, lowest_bit, popcount
+from symbolic_models.base.kernels import inlined, lean_kernel
 from symbolic_models.search.distinct import distinct_rows
 from symbolic_models.search.problem import Matrix
 
-Integers = NDArray[np.int64]
 Positions = NDArray[np.uint32]
-ZERO, ONE = np.uint64(0), np.uint64(1)
 
 
 class Bar(NamedTuple):
@@ -87,7 +86,7 @@ def incidence_of(matrix: Matrix) -> tuple[Incidence, list[int]]:
         weights: NDArray[Any] = np.bincount(distinct.group, minlength=len(distinct.keys))
     else:
         weights = np.zeros(len(distinct.keys), object)
-        np.add.at(weights, distinct.group, np.array(list(matrix.weights), object))
+        np.add.at(weights, distinct.group, matrix.weights)
     columns = _transposed(distinct.keys, count)
     order = np.argsort(np.bitwise_count(columns).sum(axis=1), kind="stable")
     rows = _transposed(columns[order], len(weights), least_width=1)
@@ -117,25 +116,15 @@ def _transposed(lines: Words, length: int, least_width: int = 0) -> Words:
 
 
 @inlined
-def bit(index: int) -> np.uint64:
-    return ONE << np.uint64(index & 63)
-
-
-@inlined
-def holds(line: Words, index: int) -> bool:
-    return line[np.uint64(index >> 6)] & bit(index) != ZERO
-
-
-@inlined
 def meet(at: Positions, words: Words, length: int, column: Words, new_at: Positions, new_words: Words) -> Any:
     """Intersect an extent with a column. Gives the new length, and whether any row was lost."""
-    kept, lost = 0, ZERO
+    kept, lost = 0, NO_BITS
     for i in range(length):
         common = words[i] & column[at[i]]
         lost |= common ^ words[i]
         new_at[np.uint64(kept)], new_words[np.uint64(kept)] = at[i], common
-        kept += common != ZERO
-    return kept, lost != ZERO
+        kept += common != NO_BITS
+    return kept, lost != NO_BITS
 
 
 @inlined
@@ -177,7 +166,7 @@ def complete_intent(rows: Words, columns: Words, at: Positions, words: Words, le
     added = 0
     for part in range(len(intent)):
         rest = len(columns) - 64 * part
-        untested = ~ZERO if rest >= 64 else bit(rest) - ONE
+        untested = ~NO_BITS if rest >= 64 else bit(rest) - ONE
         if length:
             untested = suspects(rows, at, words, length, part)
         untested &= ~intent[part]

@@ -2,18 +2,19 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from symbolic_models.base.bits import Mask
+from symbolic_models.base.bits import Mask, WholeNumbers
 from symbolic_models.base.columns import Kind
 from symbolic_models.base.errors import InputError
 from symbolic_models.base.wording import counted
 from symbolic_models.formula.nodes import Name
+from symbolic_models.knowledge.ground import listed_universe
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
-from symbolic_models.universe.protocol import Dataset, ListedUniverse
+from symbolic_models.universe.protocol import Dataset
 
 _EXACT_IN_FLOATS = 2**53
 _SAFE_TOTAL = 2**62
@@ -53,7 +54,7 @@ def check_length(kb: KnowledgeBase, cells: NDArray[Any], what: str) -> None:
 class Weights:
     """Each element of the universe weighs exactly `whole * unit`."""
 
-    whole: NDArray[Any]  # int64, or Python's integers where a sum could overflow
+    whole: WholeNumbers
     unit: Fraction
     counting: Dataset  # the elements of the scope that weigh anything
     columns: tuple[str, ...]  # that hold them
@@ -74,7 +75,7 @@ def weights_of(kb: KnowledgeBase, given: Any) -> Weights:
             raise InputError("weights must be numbers")
         check_length(kb, cells, "the array of weights")
 
-    universe = cast("ListedUniverse", kb.universe)
+    universe = listed_universe(kb.universe)
     scope = universe.mask(kb.scope)
     for fault, rows in (("missing", missing), ("negative", cells < 0), ("infinite", ~np.isfinite(cells))):
         if rows is not None and (rows & scope).any():

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from fractions import Fraction
-from typing import cast
 
 from symbolic_models.formula.fold import substitute
 from symbolic_models.formula.folding import fold_conditions
 from symbolic_models.formula.nodes import Node, Slot
 from symbolic_models.formula.printing import to_text
+from symbolic_models.knowledge.ground import listed_universe
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
 from symbolic_models.reasoning.explain.arrays import Weights
 from symbolic_models.reasoning.explain.explanation import Amount, Step
@@ -15,7 +15,7 @@ from symbolic_models.reasoning.explain.goals import Goal
 from symbolic_models.reasoning.explain.scoring import scored
 from symbolic_models.reasoning.explain.searching import Found
 from symbolic_models.search.problem import Scored
-from symbolic_models.universe.protocol import Dataset, ListedUniverse
+from symbolic_models.universe.protocol import Dataset
 
 Checker = Callable[[Scored], Step]
 
@@ -50,7 +50,7 @@ def on_matrix(kb: KnowledgeBase, found: Found) -> Checker:
 def weight_of(kb: KnowledgeBase, dataset: Dataset, weights: Weights | None) -> int:
     if weights is None:
         return dataset.count
-    return int(weights.whole[cast("ListedUniverse", kb.universe).mask(dataset)].sum())
+    return int(weights.whole[listed_universe(kb.universe).mask(dataset)].sum())
 
 
 def in_user_units(whole: int, weights: Weights | None) -> Amount:

@@ -3,9 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
-from typing import cast
-
-import numpy as np
 
 from symbolic_models.base.deadline import Deadline, current_deadline, under
 from symbolic_models.base.errors import InputError, Undecided
@@ -13,6 +10,7 @@ from symbolic_models.base.hooks import Remarks
 from symbolic_models.base.wording import listed
 from symbolic_models.knowledge.conditions.choice import Choice, choose
 from symbolic_models.knowledge.conditions.gather import NAMES_ROWS
+from symbolic_models.knowledge.ground import listed_universe
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
 from symbolic_models.reasoning.explain import checking, combinations, judging, matching, searching
 from symbolic_models.reasoning.explain.arrays import Weights, weights_of
@@ -23,7 +21,6 @@ from symbolic_models.reasoning.explain.scoring import target_of, weigh
 from symbolic_models.reasoning.explain.searching import Found, Study
 from symbolic_models.search.alternatives import diverse_formulas, tied_formulas
 from symbolic_models.search.problem import Scored
-from symbolic_models.universe.protocol import Element, ListedUniverse
 
 
 def explain_goals(kb: KnowledgeBase, goals: Sequence[Goal], request: Request) -> list[Explanation]:
@@ -38,7 +35,7 @@ def explain_goals(kb: KnowledgeBase, goals: Sequence[Goal], request: Request) ->
         within = goals[places[0]].within
         if within.is_empty:
             raise InputError(f"no {kb.universe.noun} has both a class and a weight, so there is nothing to explain")
-        row_weights = None if weights is None else weights.whole[cast("ListedUniverse", kb.universe).mask(within)]
+        row_weights = None if weights is None else weights.whole[listed_universe(kb.universe).mask(within)]
         study = Study(kb, choice, [goals[place].dataset for place in places], within, row_weights)
         try:
             if grace is None:
@@ -117,7 +114,7 @@ def _explanation(
             proved_up_to=frontier.proved_up_to,
             upper_bound=frontier.upper_bound,
             stopped=frontier.stopped,
-            clash=_clashing_elements(found),
+            clash=found.twins,
             remarks=verdict.plus(remarks),
             countable=(conditions, headline.formula) if observed and combinations.countable(conditions) else None,
         )
@@ -139,11 +136,3 @@ def _alternatives(found: Found, headline: Scored, request: Request) -> tuple[lis
     ties = tied_formulas(matrix, target, headline, effort, request.ties) if request.ties else []
     top = diverse_formulas(matrix, target, headline, effort, request.top, request.max_overlap) if request.top else []
     return ties, top
-
-
-def _clashing_elements(found: Found) -> tuple[Element, Element] | None:
-    if found.clash is None:
-        return None
-    rows = found.conditions.rows
-    inside, outside = (rows.dataset(np.arange(rows.count) == row) for row in (found.clash.inside, found.clash.outside))
-    return inside.smallest(), outside.smallest()

@@ -4,17 +4,17 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import cast
 
 from symbolic_models.base.hooks import Remarks
 from symbolic_models.formula.nodes import Node
 from symbolic_models.knowledge.conditions.vocabulary import Conditions
+from symbolic_models.knowledge.ground import listed_universe
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
 from symbolic_models.reasoning.explain.combinations import Unseen, count_unseen
 from symbolic_models.reasoning.explain.giveaways import determining_columns
 from symbolic_models.reasoning.explain.goals import Goal
 from symbolic_models.reasoning.explain.request import Request
-from symbolic_models.universe.protocol import Dataset, Element, ListedUniverse
+from symbolic_models.universe.protocol import Dataset, Element
 
 Amount = int | float
 """A number of elements, or their weight in the user's units."""
@@ -114,7 +114,7 @@ class Explanation:
         read = self.kb.features_of(self.headline.formula, measured=True)
         if self.headline.exact and len(read) <= 2:
             return read
-        universe = cast("ListedUniverse", self.kb.universe)
+        universe = listed_universe(self.kb.universe)
         rows = universe.mask(self.goal.within)
         columns = {name: table.columns[name] for name in self.columns if name in table.columns}
         if not rows.all():

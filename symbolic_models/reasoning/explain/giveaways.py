@@ -19,25 +19,20 @@ def determining_columns(columns: dict[str, Column], inside: Mask) -> tuple[str, 
     """One column, or else two, such that rows alike in them are alike in the target. Empty where there are none."""
     if inside.all() or not inside.any():
         return ()
-    look = slice(None, None, max(1, len(inside) // _FIRST_LOOK))
-    glimpses = {name: _codes(column, look) for name, column in columns.items() if column.kind is not Kind.REAL}
-    few = [name for name, codes in glimpses.items() if codes.max() < _MOST_VALUES]
+    look = np.arange(0, len(inside), max(1, len(inside) // _FIRST_LOOK))
+    glimpses = {name: column.take(look).codes() for name, column in columns.items() if column.kind is not Kind.REAL}
+    few = [name for name, codes in glimpses.items() if len(np.unique(codes)) <= _MOST_VALUES]
     for names in (*combinations(few, 1), *combinations(few[:_MOST_PAIRED], 2)):
         if not _splits([glimpses[name] for name in names], inside[look]):
             continue
-        cells = _splits([_codes(columns[name], slice(None)) for name in names], inside)
+        cells = _splits([columns[name].codes() for name in names], inside)
         if cells and cells * ROWS_A_CELL <= len(inside):
             return names
     return ()
 
 
-def _codes(column: Column, rows: slice) -> NDArray[Any]:
-    codes = np.unique(column.values[rows], return_inverse=True)[1]
-    return codes if column.missing is None else np.where(column.missing[rows], 0, codes + 1)
-
-
 def _splits(codes: list[NDArray[Any]], inside: Mask) -> int:
     """The number of cells into which the codes split the rows, or 0 if some cell has rows of both sides."""
-    cells = codes[0] if len(codes) == 1 else codes[0] * (codes[1].max() + 1) + codes[1]
+    cells = codes[0] if len(codes) == 1 else codes[0].astype(np.intp) * (int(codes[1].max()) + 1) + codes[1]
     ours, theirs = np.unique(cells[inside]), np.unique(cells[~inside])
     return 0 if np.intersect1d(ours, theirs, assume_unique=True).size else len(ours) + len(theirs)

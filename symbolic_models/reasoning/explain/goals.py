@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,11 +15,12 @@ from symbolic_models.base.wording import counted, listed
 from symbolic_models.formula.fold import walk
 from symbolic_models.formula.nodes import Compare, Listing, Literal, Missing, Name, Node, Not, Statement
 from symbolic_models.formula.printing import to_text
+from symbolic_models.knowledge.ground import listed_universe
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
 from symbolic_models.language.check_vocabulary import constant
 from symbolic_models.readers.listing import read_listing
 from symbolic_models.reasoning.explain.arrays import cells_of, check_length
-from symbolic_models.universe.protocol import Dataset, Element, ListedUniverse
+from symbolic_models.universe.protocol import Dataset, Element
 
 UNNAMED = ("the mask", "the set", "the list", "the listing", "the table")  # the titles of targets that have no name
 _MANY_CLASSES = 20
@@ -137,16 +138,16 @@ def _note_missing_cells(kb: KnowledgeBase, goal: Goal, node: Node) -> None:
 
 def each_value(kb: KnowledgeBase, term: Node) -> list[Goal]:
     column, text = kb.values(term), to_text(term)
-    known = _universe(kb).mask(kb.scope)
+    known = listed_universe(kb.universe).mask(kb.scope)
     known = known if column.missing is None else known & ~column.missing
     stored, first = np.unique(column.values[known], return_index=True)
     _check_classes(text, stored, int(known.sum()))
-    within = _universe(kb).dataset(known)
+    within = listed_universe(kb.universe).dataset(known)
     goals = []
     for value, row in zip(stored, np.flatnonzero(known)[first].tolist(), strict=True):
         cell: Any = column.cell(row)
         formula = Compare("==", term, Literal(cell.isoformat() if column.kind is Kind.DATE else cell))
-        dataset = _universe(kb).dataset(known & (column.values == value))
+        dataset = listed_universe(kb.universe).dataset(known & (column.values == value))
         goals.append(Goal(to_text(formula), dataset, within, formula, unlabelled=kb.scope.count - within.count))
     return goals
 
@@ -161,7 +162,7 @@ def _array(kb: KnowledgeBase, array: Any) -> Goal | list[Goal]:
         if missing is not None:
             note(f"the mask has {counted(int(missing.sum()), 'missing value')}, counted outside the target")
         mask = cells.astype(bool, copy=False) if missing is None else (cells == 1) & ~missing
-        return Goal("the mask", _universe(kb).dataset(mask) & kb.scope, kb.scope)
+        return Goal("the mask", listed_universe(kb.universe).dataset(mask) & kb.scope, kb.scope)
 
     classes = np.unique(known)
     if len(classes) == len(known) and (len(cells) != kb.universe.size or isinstance(array, list | tuple)):
@@ -171,8 +172,8 @@ def _array(kb: KnowledgeBase, array: Any) -> Goal | list[Goal]:
         return _listing(kb, known.tolist(), "the list")
     check_length(kb, cells, "the target")
     _check_classes(title or "the target", classes, len(known))
-    within = kb.scope if missing is None else kb.scope & _universe(kb).dataset(~missing)
-    datasets = [(each, _universe(kb).dataset(cells == each) & within) for each in classes.tolist()]
+    within = kb.scope if missing is None else kb.scope & listed_universe(kb.universe).dataset(~missing)
+    datasets = [(each, listed_universe(kb.universe).dataset(cells == each) & within) for each in classes.tolist()]
     return [
         Goal(f"{title or 'class'} {each}", dataset, within, unlabelled=kb.scope.count - within.count)
         for each, dataset in datasets
@@ -202,7 +203,3 @@ def _check_classes(name: str, classes: NDArray[Any], cells: int) -> None:
 def _check_count(targets: int) -> None:
     if targets > limits.TARGETS:
         raise LimitError(f"{targets:,} targets are past the limit of {limits.TARGETS:,}", hint="give them in batches")
-
-
-def _universe(kb: KnowledgeBase) -> ListedUniverse:
-    return cast("ListedUniverse", kb.universe)

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import cache, partial
-from typing import cast
 
 import numpy as np
 
@@ -11,13 +10,13 @@ from symbolic_models.base.bits import Mask, count, pack, unpack
 from symbolic_models.base.deadline import check_deadline
 from symbolic_models.base.hooks import Counts, Remarks, Singles, Trial
 from symbolic_models.formula.printing import to_text
+from symbolic_models.knowledge.ground import listed_universe
 from symbolic_models.reasoning.explain.refining import refined
 from symbolic_models.reasoning.explain.request import Request
 from symbolic_models.reasoning.explain.scoring import scored, target_of, weigh
 from symbolic_models.reasoning.explain.searching import Found, Study
 from symbolic_models.search.frontier import best_formulas
 from symbolic_models.search.problem import NEAR_ENOUGH, Effort, Scored
-from symbolic_models.universe.protocol import ListedUniverse
 
 
 def headline_of(study: Study, found: Found, request: Request, matched: Remarks) -> tuple[Scored, Remarks]:
@@ -72,7 +71,7 @@ def _rerun(study: Study, found: Found, effort: Effort, training: Mask, held_out:
 
 
 def _narrowed(study: Study, rows: Mask) -> Study:
-    universe = cast("ListedUniverse", study.kb.universe)
+    universe = listed_universe(study.kb.universe)
     kept = universe.mask(study.within).copy()
     kept[np.flatnonzero(kept)[~rows]] = False
     return replace(study, within=universe.dataset(kept), weights=None if study.weights is None else study.weights[rows])

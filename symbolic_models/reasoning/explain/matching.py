@@ -1,6 +1,6 @@
 """Calling a match hook: what it is given, and the search on the matrix that it makes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
@@ -9,7 +9,7 @@ from typing import Any, cast
 import numpy as np
 
 from symbolic_models.base import hooks
-from symbolic_models.base.columns import Column, Kind, Table
+from symbolic_models.base.columns import Kind, Table
 from symbolic_models.base.errors import InputError, did_you_mean
 from symbolic_models.base.hooks import Evidence, Remarks
 from symbolic_models.base.wording import listed
@@ -18,6 +18,7 @@ from symbolic_models.formula.printing import to_text
 from symbolic_models.knowledge.conditions.choice import IN_TARGET, Choice, choose
 from symbolic_models.knowledge.conditions.thresholds import Condition
 from symbolic_models.knowledge.conditions.vocabulary import Conditions
+from symbolic_models.knowledge.ground import listed_universe
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
 from symbolic_models.readers.options import ReadOptions
 from symbolic_models.readers.source import read_table
@@ -26,7 +27,7 @@ from symbolic_models.reasoning.explain.request import CRISP, Request
 from symbolic_models.reasoning.explain.scoring import target_of
 from symbolic_models.reasoning.explain.searching import Found, Study
 from symbolic_models.search.frontier import best_formulas
-from symbolic_models.universe.protocol import ListedUniverse, Rows
+from symbolic_models.universe.protocol import Rows
 
 _TABLE_SUFFIXES = {".csv", ".tsv", ".xlsx", ".parquet"}
 
@@ -60,17 +61,18 @@ def matched(study: Study, goal: Goal, request: Request) -> tuple[Found, Remarks]
     given = Evidence(texts, crisp.bits, crisp.targets[0], crisp.rows.count, crisp.weights, columns=columns)
     table = None
     if kb.universe.listed and kb.ground.family is None:
-        universe, names = cast("ListedUniverse", kb.universe), _readable(kb, goal, request)
+        universe, names = listed_universe(kb.universe), _readable(kb, goal, request)
         rows = np.flatnonzero(universe.mask(study.within))
         new_rows = None if goal.new_rows is None else _measured(kb, goal.new_rows, names, bool(request.features))
-        table = Table({name: _column(kb, name).take(rows) for name in names}, len(rows))
+        table = Table({name: kb.values(Name(name)).take(rows) for name in names}, len(rows))
         given = replace(given, new_rows=new_rows, elements=lambda row: universe.element(int(rows[row])))
     settings = {**request.settings, "features": list(table.columns)} if table and request.features else request.settings
     made: Evidence = hooks.match_hooks()[request.match].load()(given, table, settings)
 
     items = tuple(Condition(kb.parse(text)) for text in made.conditions)
     points = cast("Rows", SimpleNamespace(count=made.rows))  # they stand for no elements
-    conditions = Conditions(items, made.bits, points, made.target[None], made.weights, crisp.left_out)
+    weights = np.array(made.weights, object) if isinstance(made.weights, Sequence) else made.weights
+    conditions = Conditions(items, made.bits, points, made.target[None], weights, crisp.left_out)
     target = target_of(made.target, made.rows)
     return Found(conditions, target, best_formulas(conditions.matrix, target, request.effort), len(items)), made.remarks
 
@@ -85,16 +87,13 @@ def _values_of_label(kb: KnowledgeBase, label: str, goal: Goal) -> Choice:
     alone = goal.formula is not None and kb.features_of(goal.formula) == (label,)
     own = [each for each in values if alone and kb.extension(each) == goal.dataset]
     left_out = {to_text(each): IN_TARGET for each in own}
-    return Choice(tuple(each for each in values if each not in own), (), frozenset(), left_out)
+    return Choice(tuple(each for each in values if each not in own), left_out=left_out)
 
 
 def _readable(kb: KnowledgeBase, goal: Goal, request: Request) -> list[str]:
     """The features that were asked for, or else all that neither give the target away nor have another job."""
     if request.features:
-        try:
-            named = choose(kb, request.features)
-        except InputError as error:
-            raise InputError(error.message.replace("--use", "--features"), hint=error.hint) from None
+        named = choose(kb, request.features, option="features")
         if not named.features:
             raise InputError("--features takes columns or features, not models")
         return list(named.features)
@@ -103,11 +102,6 @@ def _readable(kb: KnowledgeBase, goal: Goal, request: Request) -> list[str]:
     if any(kb.features[name] in (Kind.INTEGER, Kind.REAL) for name in used):
         allowed = [name for name in allowed if name in used]
     return [name for name in allowed if name != request.label]
-
-
-def _column(kb: KnowledgeBase, name: str) -> Column:
-    table = kb.universe.table
-    return table.columns[name] if table is not None and name in table.columns else kb.values(Name(name))
 
 
 def _measured(kb: KnowledgeBase, rows: Table, names: Iterable[str], required: bool) -> Table:
@@ -119,5 +113,5 @@ def _measured(kb: KnowledgeBase, rows: Table, names: Iterable[str], required: bo
             hint = did_you_mean(lacking[0], rows.columns)
             raise InputError(f"the new rows have no column `{lacking[0]}`", hint=hint)
         if not lacking:
-            columns[name] = _column(moved, name)
+            columns[name] = moved.values(Name(name))
     return Table(columns, rows.rows, rows.name)

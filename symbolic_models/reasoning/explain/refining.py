@@ -88,7 +88,7 @@ class _Refinement:
         for side, side_rows in enumerate(sides):
             for sign, covered in ((1, if_true), (-1, if_false)):
                 for at in _stretches(deciding & side_rows & covered, stretch):
-                    shares = None if weights is None else (np.asarray(weights)[at] / total).astype(np.float64)
+                    shares = None if weights is None else (weights[at] / total).astype(np.float64)
                     values, sums = _tally(axis.numbers.take(at), shares)
                     tallies.append((side, values, sign * (sums / total if weights is None else sums)))
         levels = _tally(np.concatenate([values for _, values, _ in tallies]), None)[0] if tallies else np.empty(0)

@@ -1,17 +1,11 @@
 """Scoring formulas over slots, outside the search."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Iterable
 
-import numpy as np
-from numpy.typing import NDArray
-
-from symbolic_models.base.bits import Words, all_rows, count, unpack
+from symbolic_models.base.bits import WholeNumbers, Words, all_rows, count, unpack
 from symbolic_models.formula.fold import size
 from symbolic_models.formula.nodes import Node
 from symbolic_models.search.problem import Scored, Target
-
-RowWeights = NDArray[Any] | Sequence[int] | None
 
 
 def target_of(inside: Words, rows: int, among: Words | None = None) -> Target:
@@ -19,14 +13,13 @@ def target_of(inside: Words, rows: int, among: Words | None = None) -> Target:
     return Target(inside & among, ~inside & among)
 
 
-def weigh(rows: Words, weights: RowWeights) -> int:
+def weigh(rows: Words, weights: WholeNumbers | None) -> int:
     if weights is None:
         return count(rows)
-    weights = weights if isinstance(weights, np.ndarray) else np.array(weights, object)
     return int(weights[unpack(rows, len(weights))].sum())
 
 
-def scored(formula: Node, covered: Words, target: Target, weights: RowWeights) -> Scored:
+def scored(formula: Node, covered: Words, target: Target, weights: WholeNumbers | None) -> Scored:
     parts = (covered & target.inside, covered & target.outside, ~covered & target.inside)
     return Scored(formula, size(formula), *(weigh(part, weights) for part in parts))
 

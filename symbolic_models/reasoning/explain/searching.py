@@ -7,6 +7,7 @@ from fractions import Fraction
 from itertools import chain
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from symbolic_models.base.bits import Mask
@@ -23,7 +24,7 @@ from symbolic_models.reasoning.explain.scoring import target_of
 from symbolic_models.search.exact import shortest_exact
 from symbolic_models.search.frontier import best_for_each, best_formulas
 from symbolic_models.search.problem import Clash, Effort, Frontier, Target
-from symbolic_models.universe.protocol import Dataset
+from symbolic_models.universe.protocol import Dataset, Element
 
 _SCOUTED_SIZE = 6
 _SCOUTED_TARGETS = 8  # the thresholds of more would crowd the proof
@@ -63,6 +64,15 @@ class Found:
     frontier: Frontier
     searched: int
     clash: Clash | None = None
+
+    @property
+    def twins(self) -> tuple[Element, Element] | None:
+        """An element for each row of the clash."""
+        if self.clash is None:
+            return None
+        rows = self.conditions.rows
+        inside, outside = (np.arange(rows.count) == row for row in (self.clash.inside, self.clash.outside))
+        return rows.dataset(inside).smallest(), rows.dataset(outside).smallest()
 
     @property
     def thinned(self) -> tuple[str, ...]:

@@ -10,7 +10,7 @@ from symbolic_models.base.deadline import check_deadline
 from symbolic_models.formula.fold import leaves
 from symbolic_models.formula.nodes import Iff, Node
 from symbolic_models.knowledge.algebra import evaluate
-from symbolic_models.reasoning.logic import equal_by_logic
+from symbolic_models.reasoning.logic import is_tautology
 
 _TRUE = 1
 _CONFLICTS = 2_000  # in one call of the solver
@@ -80,4 +80,4 @@ def are_equal(left: Node, right: Node) -> bool:
         check_deadline()
         if (differ := circuit.can_hold(~same)) is not None:
             return not differ
-    return equal_by_logic(left, right)
+    return is_tautology(claim)

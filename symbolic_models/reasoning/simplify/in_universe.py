@@ -9,7 +9,7 @@ from symbolic_models.base.deadline import check_deadline
 from symbolic_models.base.errors import LimitError, Undecided
 from symbolic_models.formula.fold import size
 from symbolic_models.formula.nodes import Node, Not, Slot
-from symbolic_models.knowledge.conditions.choice import Choice
+from symbolic_models.knowledge.conditions.choice import Choice, affordable_models
 from symbolic_models.knowledge.conditions.gather import gather
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
 from symbolic_models.reasoning.simplify.by_logic import Shortened, shortest_by_logic
@@ -23,7 +23,6 @@ from symbolic_models.universe.protocol import Dataset
 _TRIED_ALONE = 300  # conditions that are compared with the formula one by one, which often spares the search
 _SEARCHED_SIZE = 400
 _KINDS = 1 << 13  # of element that the conditions of an unlisted universe may tell apart
-_SAFE_CONDITIONS = 13  # so many cannot tell more kinds apart
 
 
 def pruner_in(kb: KnowledgeBase, own: Sequence[Node], xor: bool, rewrite: bool = True) -> Pruner:
@@ -53,7 +52,7 @@ def shortest_in_universe(
         widths = [*([] if settled else [own]), *([len(conditions)] if len(conditions) > own else [])]
         for width in widths:
             if least < size(best) <= _SEARCHED_SIZE:
-                usable = _affordable(kb, conditions[:width])
+                usable = affordable_models(kb, conditions[:width], _KINDS)
                 if usable > variables_of(best)[-1]:
                     found, proved = _searched(kb, target, conditions[:usable], best, xor)
                     best = found if size(found) < size(best) else best
@@ -76,27 +75,12 @@ def _one_leaf(kb: KnowledgeBase, target: Dataset, conditions: Sequence[Node], ow
     return negative
 
 
-def _affordable(kb: KnowledgeBase, conditions: Sequence[Node]) -> int:
-    """How many of the conditions the search can have. In an unlisted universe each may double its rows."""
-    if kb.universe.listed:
-        return len(conditions)
-    usable = 0
-    step = _SAFE_CONDITIONS
-    while usable + step < len(conditions):
-        usable += step
-        kinds = kb.universe.rows([kb.extension(each) for each in conditions[:usable]], kb.scope).count
-        if 2 * kinds > _KINDS:
-            return usable
-        step = (_KINDS // kinds).bit_length() - 1
-    return len(conditions)
-
-
 def _searched(
     kb: KnowledgeBase, target: Dataset, conditions: Sequence[Node], seed: Node, xor: bool
 ) -> tuple[Node, int]:
     from symbolic_models.reasoning.simplify.proposals import searched
 
-    gathered = gather(kb, Choice(tuple(conditions), (), frozenset(), {}), [target])
+    gathered = gather(kb, Choice(tuple(conditions)), [target])
     inside = gathered.targets[0]
     return searched(gathered.matrix, Target(inside, inside ^ all_rows(gathered.rows.count)), seed, xor)
 
@@ -104,7 +88,7 @@ def _searched(
 def possible(kb: KnowledgeBase, own: Sequence[Node], diagram: Diagram) -> Bdd | None:
     """The values of the diagram's variables that some element has, or None where they are too many to list."""
     conditions = [own[index] for index in diagram.order]
-    if _affordable(kb, conditions) < len(conditions):
+    if affordable_models(kb, conditions, _KINDS) < len(conditions):
         return None
     rows = kb.universe.rows([kb.extension(each) for each in conditions], kb.scope)
     # Split the rows by each variable in turn, so that no row is visited by itself.

@@ -1,21 +1,18 @@
 """Shortens each sub-formula under its don't-cares: where its value cannot show in that of the whole formula."""
 
 from collections.abc import Callable, Mapping
-from functools import reduce
 from itertools import accumulate
-from operator import and_, or_, xor
 from typing import Any, NamedTuple
 
 from symbolic_models.base.deadline import current_deadline
 from symbolic_models.base.trampoline import Steps, unwind
 from symbolic_models.formula.fold import fold, size
-from symbolic_models.formula.nodes import FALSE, TRUE, And, Junction, Literal, Node, Not, Or, Slot, Xor
-from symbolic_models.knowledge.algebra import evaluate
+from symbolic_models.formula.nodes import FALSE, TRUE, And, Junction, Literal, Node, Slot, Xor
+from symbolic_models.knowledge.algebra import connected, evaluate
 from symbolic_models.reasoning.simplify.circuit import Circuit
 from symbolic_models.reasoning.simplify.normal import junction, normal
 from symbolic_models.reasoning.simplify.table import ALWAYS, COLUMNS, VARIABLES, table
 
-_OPERATORS: dict[type, Callable[[Any, Any], Any]] = {And: and_, Or: or_, Xor: xor}
 _SOLVED_SIZE = 2_000  # each leaf takes calls of the solver, and each call visits the whole circuit
 
 
@@ -55,12 +52,9 @@ class Pruner:
             if node not in self._known:
                 if isinstance(node, Slot):
                     self._known[node] = _Facts(self._leaves[node], 1, frozenset([node.index]))
-                elif isinstance(node, Not):
-                    self._known[node] = below[0]._replace(value=~below[0].value)
                 else:
                     values, sizes, variables = zip(*below, strict=True)
-                    value = reduce(_OPERATORS[type(node)], reversed(values))
-                    self._known[node] = _Facts(value, sum(sizes), frozenset().union(*variables))
+                    self._known[node] = _Facts(connected(node, values), sum(sizes), frozenset().union(*variables))
             return self._known[node]
 
         return fold(formula, combine, lambda node: () if node in self._known else node.children)

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from symbolic_models.formula.nodes import And, Junction, Literal, Node, Not, Or, Xor, join
+from symbolic_models.knowledge.algebra import OPERATIONS
 
 VARIABLES = 4
 ALWAYS = 0xFFFF
@@ -20,7 +21,7 @@ COLUMNS = (0xAAAA, 0xCCCC, 0xF0F0, 0xFF00)  # the function of each variable
 
 _Functions = NDArray[np.intp]
 _CONNECTIVES: tuple[type[Junction], ...] = (And, Or, Xor)
-_OPERATIONS = (np.bitwise_and, np.bitwise_or, np.bitwise_xor)
+_OPERATIONS = [OPERATIONS[each] for each in _CONNECTIVES]
 _AND, _OR, _XOR = range(3)
 _UNKNOWN = -1
 _GROWING = threading.Lock()

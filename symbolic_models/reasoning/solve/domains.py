@@ -16,13 +16,13 @@ from symbolic_models.base.deadline import check_deadline
 from symbolic_models.base.errors import LimitError
 from symbolic_models.base.progress import progress
 from symbolic_models.formula.nodes import FALSE, TRUE, And, Junction, Node, Or, Xor, join, negate
+from symbolic_models.knowledge.algebra import OPERATIONS
 from symbolic_models.knowledge.conditions.vocabulary import Conditions
 
 Places = NDArray[np.intp]
 Between = tuple[Words, Words]  # a lower and an upper bound
 
 _BLOCK_WORDS = 1 << 17
-_JUNCTIONS: dict[type[Junction], np.ufunc] = {And: np.bitwise_and, Or: np.bitwise_or, Xor: np.bitwise_xor}
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,7 +130,7 @@ def formula_values(named: Domain, max_size: int, xor: bool, bounds: Sequence[Bet
         if work > limits.FORMULA_WORK:
             raise _too_many(size)
         for left, right in halves:
-            for connective in list(_JUNCTIONS)[: 2 + xor]:
+            for connective in (And, Or, Xor)[: 2 + xor]:
                 _combine(connective, left, right, found, bounds if size == max_size else (), size)
         levels.append(_domain_of(dict(list(found.items())[before:]), rows))
     return _domain_of(found, rows)
@@ -155,7 +155,7 @@ def _combine(
         check_deadline()
         progress(f"making the formulas of {size} leaves", done / len(firsts))
         start = done + 1 if left is right else 0
-        lines = _JUNCTIONS[connective](left.lines[first], partners[start:])
+        lines = OPERATIONS[connective](left.lines[first], partners[start:])
         kept: Any = np.any([lie_between(lines, each) for each in bounds], axis=0) if bounds else slice(None)
         for second, line in zip(seconds[start:][kept].tolist(), lines[kept], strict=True):
             if (key := line.tobytes()) not in found:

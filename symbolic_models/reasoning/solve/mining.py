@@ -62,7 +62,7 @@ class Miner:
         """Single conditions that go with one of the other side, the closest first, each unlike those before it."""
         own, other = self.vocabularies[side], self.vocabularies[1 - side]
         (places, ours), (_, theirs) = self._sample(own), self._sample(other)
-        weights = np.ones(self.rows) if self.weights is None else as_floats(np.array(self.weights, object))
+        weights = np.ones(self.rows) if self.weights is None else as_floats(self.weights)
         weights = weights[_spread(self.rows, _SAMPLED_ROWS)].astype(np.float32)
         ours, theirs = np.vstack([ours, 1 - ours]), np.vstack([theirs, 1 - theirs])
         # Unweighted counts are whole numbers below 2^24, which floats add exactly in any order.

@@ -8,19 +8,20 @@ from symbolic_models.base.deadline import Deadline, current_deadline, under
 from symbolic_models.base.errors import LimitError, Undecided
 from symbolic_models.formula.fold import fold, leaves, operands, size, substitute, walk
 from symbolic_models.formula.nodes import FALSE, TRUE, And, Iff, Node, Xor, join, negate
-from symbolic_models.knowledge.conditions.choice import Choice, choose
+from symbolic_models.knowledge.conditions.choice import Choice, affordable_models, choose
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
 from symbolic_models.reasoning.explain.searching import Found, Study, exact
 from symbolic_models.reasoning.solve.answer import Answer, Bound, Request, Solution, Stop
 from symbolic_models.reasoning.solve.domains import formula_values, lie_between, narrowed
 from symbolic_models.reasoning.solve.equation import System, as_models, plain
-from symbolic_models.reasoning.solve.unlisted import affordable_models, singles_between
-from symbolic_models.reasoning.solve.vocabulary import Vocabulary, element_at, vocabulary_of
+from symbolic_models.reasoning.solve.unlisted import singles_between
+from symbolic_models.reasoning.solve.vocabulary import Vocabulary, vocabulary_of
 from symbolic_models.search.alternatives import tied_formulas
 from symbolic_models.search.problem import DEFAULT_WORK, Effort
 from symbolic_models.universe.protocol import Dataset
 
 _FORMULAS = 1_000_000
+_FEW_KINDS = 1 << 12  # of element, in a search that only shortens an answer
 _TIES = 200  # that are sought where all formulas of their size are too many to make
 
 
@@ -108,7 +109,7 @@ class _Between:
         cared_for = lower | (kb.scope - upper)
         if not kb.universe.listed and self.derived:  # there is an answer, so shortening it is worth only so much
             models = list(dict.fromkeys([*own, *choice.models]))
-            if (count := affordable_models(kb, models, kb.scope)) < len(models):
+            if (count := affordable_models(kb, models, _FEW_KINDS)) < len(models):
                 return self._searched(replace(choice, models=tuple(models[:count])), cared_for, None)
         return self._searched(choice, cared_for, vocabulary)
 
@@ -122,8 +123,7 @@ class _Between:
         best, proved_up_to = found.frontier.steps[-1], found.frontier.proved_up_to
         all_cuts = not found.conditions.thinned
         if found.clash is not None and not self.derived:
-            rows = found.conditions.rows
-            return [], Answer((), clash=(element_at(rows, found.clash.inside), element_at(rows, found.clash.outside)))
+            return [], Answer((), clash=found.twins)
         if self.derived and (not best.exact or size(self.derived[0]) < best.size):
             return self.derived[:1], Answer((), "finished" if self.pinned else "work", minimal=False)
         if not best.exact:

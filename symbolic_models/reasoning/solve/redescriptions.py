@@ -66,25 +66,29 @@ def _tidied(kb: KnowledgeBase, system: System, models: dict[Node, Node]) -> Solu
 
 def _vocabularies(kb: KnowledgeBase, request: Request) -> list[Conditions]:
     """The conditions of each side, over the same rows. A side that is not given has all that the other has not."""
-    choices = [_side_choice(kb, request, option) for option in ("left", "right")]
+    sides = {"left": request.left, "right": request.right}
+    choices = [
+        choose(kb, names or request.use, request.ignore, option=side if names else "use")
+        for side, names in sides.items()
+    ]
     parts = [[*each.models, *map(Name, each.features)] for each in choices]
-    for side, given in enumerate((request.left, request.right)):
+    for side, given in enumerate(sides.values()):
         if not given:
             taken = {*parts[1 - side]}
             columns = {name for each in taken for name in kb.features_of(each, measured=True) if kb.universe.table}
             parts[side] = [
                 each for each in parts[side] if each not in taken and columns.isdisjoint(kb.features_of(each, True))
             ]
-    if shared := [each for each in parts[0] if each in set(parts[1])]:
+    if shared := list(filter(set(parts[1]).__contains__, parts[0])):
         raise InputError(f"`{to_text(shared[0])}` is in both --left and --right", hint="give it to one side")
     wanted = {*parts[0], *parts[1]}
     models = dict.fromkeys(each for choice in choices for each in choice.models if each in wanted)
     features = dict.fromkeys(name for choice in choices for name in choice.features if Name(name) in wanted)
-    both = Choice(tuple(models), tuple(features), choices[0].insisted | choices[1].insisted, {})
+    both = Choice(tuple(models), tuple(features), choices[0].insisted | choices[1].insisted)
     conditions = gather(kb, both, max_size=_DEFAULT_SIZE)
 
     vocabularies = []
-    for option, own in zip(("left", "right"), map(set, parts), strict=True):
+    for option, own in zip(sides, map(set, parts), strict=True):
         sources = (each.formula if each.column is None else Name(each.column) for each in conditions.items)
         places = [at for at, source in enumerate(sources) if source in own]
         if not places:
@@ -93,12 +97,3 @@ def _vocabularies(kb: KnowledgeBase, request: Request) -> list[Conditions]:
         thinned = tuple(axis for axis in conditions.thinned if Name(axis.name) in own)
         vocabularies.append(replace(conditions, items=items, lines=conditions.bits[places], thinned=thinned))
     return vocabularies
-
-
-def _side_choice(kb: KnowledgeBase, request: Request, option: str) -> Choice:
-    names = getattr(request, option)
-    try:
-        return choose(kb, names or request.use, request.ignore)
-    except InputError as error:
-        message = error.message.replace("--use", f"--{option}") if names else error.message
-        raise InputError(message, error.span, error.hint) from None

@@ -29,7 +29,6 @@ from symbolic_models.reasoning.solve.vocabulary import Vocabulary, named_pairing
 from symbolic_models.search.problem import Effort, Target
 
 _Found = list[tuple[bool, tuple[int, ...]]]  # whether each solution is trivial, and its values
-_NOTHING = Choice((), (), frozenset(), {})
 
 
 def solve_for_several(kb: KnowledgeBase, system: System, request: Request) -> Answer:
@@ -50,7 +49,7 @@ def solve_for_several(kb: KnowledgeBase, system: System, request: Request) -> An
     sets, stopped = _set_values(vocabulary, system, request, start)
     variables = variables_of(kb, system, sets, families, dict(zip(parts, vocabulary.lines, strict=True)))
     tables = [start.allowed, *(each for pair in scoring for each in pair)]
-    weights = None if rows.weights is None else as_floats(np.array(rows.weights, object))
+    weights = None if rows.weights is None else as_floats(rows.weights)
     problem = Problem(variables, Symmetry(tables, kinds_of(system, variables)), rows.count, weights)
     start = replace(start, remaining={at: np.arange(len(each.domain)) for at, each in enumerate(variables)})
 
@@ -79,7 +78,7 @@ def _candidates(kb: KnowledgeBase, system: System, request: Request) -> tuple[Ch
     # Formulas built round the very set that they are to approach would fill the list.
     given = [side for each in system.approximate for side in each.children if side in system.known]
     target = join(Or, given) if given and request.max_size is not None else None
-    choice = named_pairings(kb, request, target) if sets else _NOTHING
+    choice = named_pairings(kb, request, target) if sets else Choice()
     if sets and not (choice.models or choice.features):
         raise InputError("there is no model for the unknowns to range over", hint="define some, or use --use")
     if kb.universe.listed:

@@ -15,24 +15,11 @@ from symbolic_models.reasoning.solve.pairings import score_of
 from symbolic_models.reasoning.solve.propagation import bounds_of
 from symbolic_models.universe.protocol import Dataset
 
-_FEW_ROWS = 1_024
-
 
 def singles_between(kb: KnowledgeBase, models: Sequence[Node], lower: Dataset, upper: Dataset) -> list[Node]:
     """The constants, models and negated models that lie between two bounds."""
     singles = (FALSE, TRUE, *models, *map(negate, models))
     return [each for each in singles if lower <= kb.extension(each) <= upper]
-
-
-def affordable_models(kb: KnowledgeBase, models: Sequence[Node], within: Dataset) -> int:
-    """How many of the first models tell few enough kinds of element apart."""
-    count = min(len(models), _FEW_ROWS.bit_length() - 1)
-    while count < len(models):
-        rows = kb.universe.rows([kb.extension(each) for each in models[:count]], within).count
-        if rows > _FEW_ROWS:
-            break
-        count += max(1 + count // 8, (_FEW_ROWS // max(1, rows)).bit_length())
-    return min(count, len(models))
 
 
 def possible_values(

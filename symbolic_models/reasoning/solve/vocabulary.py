@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
-import numpy as np
-
 from symbolic_models.base.bits import Words
 from symbolic_models.formula.fold import leaves
 from symbolic_models.formula.nodes import Node
@@ -17,7 +15,7 @@ from symbolic_models.knowledge.pairing import named_datasets
 from symbolic_models.reasoning.solve.answer import Request
 from symbolic_models.reasoning.solve.domains import Domain, named_values
 from symbolic_models.reasoning.solve.equation import as_models
-from symbolic_models.universe.protocol import Dataset, Element, Rows
+from symbolic_models.universe.protocol import Dataset
 
 # The last choice of models of each knowledge base, for the next equation. No value refers to its key.
 _REMEMBERED: WeakKeyDictionary[KnowledgeBase, tuple[object, Conditions, Domain]] = WeakKeyDictionary()
@@ -29,10 +27,6 @@ class Vocabulary:
     conditions: Conditions
     named: Domain
     lines: Words  # of the datasets that were given
-
-
-def element_at(rows: Rows, row: int) -> Element:
-    return rows.dataset(np.arange(rows.count) == row).smallest()
 
 
 def named_pairings(kb: KnowledgeBase, request: Request, target: Node | None) -> Choice:

@@ -14,22 +14,11 @@ from numpy.typing import NDArray
 from symbolic_models.base import limits
 from symbolic_models.base.bits import Words
 from symbolic_models.base.deadline import current_deadline
-from symbolic_models.base.kernels import inlined, lean_kernel, lowest_bit, step
+from symbolic_models.base.kernel_bits import NO_BITS, ONE, Integers, bit, first_lacking, holds, lowest_bit
+from symbolic_models.base.kernels import inlined, lean_kernel, step
 from symbolic_models.base.progress import progress
 from symbolic_models.reasoning.concepts.context import Context
-from symbolic_models.reasoning.concepts.incidence import (
-    ONE,
-    ZERO,
-    Bar,
-    Integers,
-    Positions,
-    as_words,
-    bit,
-    complete_intent,
-    holds,
-    meet,
-    reaches,
-)
+from symbolic_models.reasoning.concepts.incidence import Bar, Positions, as_words, complete_intent, meet, reaches
 
 _WORK_PER_CALL = 1 << 22
 _CLOSED, _HOPELESS = -1, -2  # how a closure ends; any other value is the attribute that blocks it
@@ -120,14 +109,6 @@ def _add(addition: Words, own: Words, pending: Words, outside: Words, floor: int
     return _CLOSED
 
 
-@inlined
-def _first_lacking(premise: Words, own: Words) -> int:
-    for part in range(len(own)):
-        if premise[part] & ~own[part]:
-            return 64 * part + lowest_bit(premise[part] & ~own[part])
-    return -1
-
-
 @step
 def _close(rules: _Rules, own: Words, pending: Words, floor: int, state: Integers) -> int:
     """Close a set under the background and the implications, given the attributes that are new in it."""
@@ -145,7 +126,7 @@ def _close(rules: _Rules, own: Words, pending: Words, floor: int, state: Integer
         previous, rule = -1, rules.first_watcher[attribute]
         while rule >= 0 and outcome == _CLOSED:
             state[_WORK] += len(own) + 4
-            following, lacking = rules.next_watcher[rule], _first_lacking(rules.premises[rule], own)
+            following, lacking = rules.next_watcher[rule], first_lacking(rules.premises[rule], own)
             if lacking >= 0:
                 if previous < 0:
                     rules.first_watcher[attribute] = following
@@ -172,7 +153,7 @@ def _visit(
     pending, intent = scratch[0], scratch[1]
     floor = generator if depth > 1 and longest < 0 else 0
     for part in range(len(own)):
-        own[part], pending[part] = path.sets[depth - 1, part], ZERO
+        own[part], pending[part] = path.sets[depth - 1, part], NO_BITS
     if depth > 1:
         own[generator >> 6] |= bit(generator)
         pending[generator >> 6] = bit(generator)
@@ -186,7 +167,7 @@ def _visit(
         rule = state[_FOUND]
         state[_FOUND] += 1
         for part in range(len(own)):
-            rules.premises[rule, part] = own[part] if longest < 0 else ZERO
+            rules.premises[rule, part] = own[part] if longest < 0 else NO_BITS
             rules.closures[rule, part] = intent[part]
         for level in range(2, depth + 1):
             rules.premises[rule, path.generators[level] >> 6] |= bit(path.generators[level])

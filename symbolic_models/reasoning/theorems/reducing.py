@@ -7,10 +7,9 @@ from numpy.typing import NDArray
 
 from symbolic_models.base.bits import Words
 from symbolic_models.base.deadline import current_deadline
-from symbolic_models.base.kernels import inlined, kernel, lowest_bit
+from symbolic_models.base.kernel_bits import NO_BITS, ONE, Integers, first_lacking, list_members, lowest_bit
+from symbolic_models.base.kernels import inlined, kernel
 from symbolic_models.reasoning.concepts.context import Context
-from symbolic_models.reasoning.concepts.generators import list_members
-from symbolic_models.reasoning.concepts.incidence import ONE, ZERO, Integers
 from symbolic_models.reasoning.theorems.lincbo import Found
 
 _BATCH = 256  # implications between looks at the deadline
@@ -62,14 +61,6 @@ def _join(addition: Words, own: Words, queue: Integers, end: int) -> int:
     return end
 
 
-@inlined
-def _subset(small: Words, large: Words) -> bool:
-    part = 0
-    while part < len(small) and not small[part] & ~large[part]:
-        part += 1
-    return part == len(small)
-
-
 @kernel
 def _drop(
     tested: Integers,
@@ -94,9 +85,9 @@ def _drop(
             if attribute < count:
                 end = _join(implied[attribute], own, queue, end)
                 for part in range(len(own)):
-                    absurd |= excluded[attribute, part] & own[part] != ZERO
+                    absurd |= excluded[attribute, part] & own[part] != NO_BITS
             for other in users[starts[attribute] : starts[attribute + 1]]:
-                if other != rule and alive[other] and _subset(premises[other], own):
+                if other != rule and alive[other] and first_lacking(premises[other], own) < 0:
                     absurd |= impossible[other]
                     end = _join(closures[other], own, queue, end)
-        alive[rule] = not (absurd or _subset(closures[rule], own))
+        alive[rule] = not (absurd or first_lacking(closures[rule], own) < 0)

@@ -8,7 +8,8 @@ import numpy as np
 from symbolic_models.base.bits import Mask, Words, all_rows, pack, word_count
 from symbolic_models.base.deadline import check_deadline
 from symbolic_models.base.errors import Undecided
-from symbolic_models.base.kernels import lean_kernel, lowest_bit, popcount, step
+from symbolic_models.base.kernel_bits import bit, lowest_bit, popcount
+from symbolic_models.base.kernels import lean_kernel, step
 
 _DONE, _FOUND, _PAUSED = 0, 1, 2
 _DEPTH, _ARRIVED, _WORK = 0, 1, 2  # the places in the kernel's state
@@ -150,7 +151,7 @@ def _take(words: Words) -> int:
 
 @step
 def _flip(words: Words, member: int) -> None:
-    words[member >> 6] ^= np.uint64(1) << np.uint64(member & 63)
+    words[member >> 6] ^= bit(member)
 
 
 @step

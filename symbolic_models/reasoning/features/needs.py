@@ -20,9 +20,9 @@ from symbolic_models.formula.nodes import Node
 from symbolic_models.knowledge.conditions.choice import Names
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
 from symbolic_models.reasoning.explain.goals import Goal
-from symbolic_models.reasoning.features_choice import candidates, coordinates, inherited, name_of
-from symbolic_models.reasoning.features_hitting import Clauses
-from symbolic_models.reasoning.features_listed import ListedPairs
+from symbolic_models.reasoning.features.candidates import candidates, coordinates, inherited, name_of
+from symbolic_models.reasoning.features.hitting_sets import Clauses
+from symbolic_models.reasoning.features.listed import ListedPairs
 from symbolic_models.universe.protocol import Dataset, Element
 
 DEFAULT_WORK = 3e9  # words read
@@ -110,7 +110,7 @@ def _pairs(kb: KnowledgeBase, features: list[Node], goal: Goal) -> tuple[Pairs, 
     """The engine's way to find pairs, the features that it can compare, and why it cannot compare the others."""
     if kb.universe.listed:
         return ListedPairs(kb, features, goal.dataset, goal.within), features, {}
-    from symbolic_models.reasoning.features_unlisted import UnlistedPairs, value_classes
+    from symbolic_models.reasoning.features.unlisted import UnlistedPairs, value_classes
 
     places = {node: place for place, node in enumerate(coordinates(kb))}
     usable: dict[Node, int | list[Dataset]] = {}

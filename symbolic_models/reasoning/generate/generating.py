@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import heapq
 import math
-import operator
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -17,11 +16,11 @@ from symbolic_models.base.errors import InputError, Undecided
 from symbolic_models.base.progress import note, progress
 from symbolic_models.base.time_shares import time_share
 from symbolic_models.formula.nodes import And, Call, Junction, Name, Node, Or, Xor, join, negate
+from symbolic_models.knowledge.algebra import OPERATIONS
 from symbolic_models.knowledge.conditions.thresholds import Condition
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
 from symbolic_models.universe.protocol import Dataset
 
-_OPERATIONS = {And: operator.and_, Or: operator.or_, Xor: operator.xor}
 _MOST_TRIED, _FEWEST_TRIED = 30_000, 150  # formulas of the last size, from which the page is chosen
 _TRIED_ELEMENTS = 500_000_000  # those formulas, times the elements of the universe
 _VARIED = 60  # models of one size that are compared with each other; the rest follow by their own appeal
@@ -139,7 +138,7 @@ class _Builder:
                 break
             if not tried % 4096:
                 progress(f"building models of {size} leaves")
-            dataset = _OPERATIONS[connective](left.dataset, right.dataset)
+            dataset = OPERATIONS[connective](left.dataset, right.dataset)
             if dataset in self._seen:
                 continue
             negations, rival = left.negations + right.negations, found.get(dataset)

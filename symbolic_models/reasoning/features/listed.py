@@ -1,32 +1,22 @@
 """Finding elements on both sides of a target that some features cannot tell apart, where elements are listed."""
 
 from collections.abc import Sequence
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from symbolic_models.base import limits
 from symbolic_models.base.bits import Mask
-from symbolic_models.base.columns import Column, Kind
 from symbolic_models.base.deadline import check_deadline
 from symbolic_models.base.errors import LimitError
 from symbolic_models.formula.nodes import Node
+from symbolic_models.knowledge.ground import listed_universe
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
-from symbolic_models.universe.protocol import Dataset, Element, ListedUniverse
+from symbolic_models.universe.protocol import Dataset, Element
 
 _PAIRS = 256  # that one look brings back
 _Numbers = NDArray[Any]
-
-
-def codes_of(column: Column) -> _Numbers:
-    """Equal cells get equal small numbers. All missing cells are alike."""
-    if column.kind in (Kind.BOOLEAN, Kind.TEXT):
-        codes = column.values.astype(np.int64)
-    else:
-        codes = np.unique(column.values, return_inverse=True)[1]
-    codes = codes if column.missing is None else np.where(column.missing, 0, codes + 1)
-    return codes.astype(np.min_scalar_type(codes.max(initial=0)))
 
 
 class ListedPairs:
@@ -34,13 +24,13 @@ class ListedPairs:
         if len(features) * within.count > limits.MATRIX_BYTES // 2:
             message = f"{len(features):,} features of {within.count:,} elements are too many to compare"
             raise LimitError(message, hint="choose fewer with --use, --ignore or --where")
-        self._universe = universe = cast("ListedUniverse", kb.universe)
+        self._universe = universe = listed_universe(kb.universe)
         self._positions = np.flatnonzero(universe.mask(within))
         self._inside = universe.mask(target)[self._positions]
         self._codes = []
         for feature in features:
             check_deadline()
-            self._codes.append(codes_of(kb.values(feature).take(self._positions)))
+            self._codes.append(kb.values(feature).take(self._positions).codes())
         self.cost = 200 * within.count + 2_000 * len(features) + 100_000
 
     def differences(self, chosen: Sequence[int]) -> Mask:

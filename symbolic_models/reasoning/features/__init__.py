@@ -1,0 +1,1 @@
+"""Which features must be measured to tell a dataset from the rest."""

@@ -1,0 +1,1 @@
+"""New models, built from the known ones."""
