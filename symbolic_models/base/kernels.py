@@ -1,5 +1,6 @@
 """How numba kernels are declared: serial, free of the interpreter lock, and compiled once per machine."""
 
+import subprocess
 import time
 import zlib
 from collections.abc import Callable
@@ -13,7 +14,9 @@ from numba.core import event
 from numba.extending import intrinsic
 
 from symbolic_models.base.deadline import current_deadline
+from symbolic_models.base.processes import python_running
 from symbolic_models.base.progress import note
+from symbolic_models.base.threads import cores
 
 _F = TypeVar("_F", bound=Callable[..., Any])
 _LEAN: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
@@ -90,6 +93,31 @@ class _Compiling(event.Listener):
     def on_end(self, _: event.Event) -> None:
         start = self._starts.pop()
         if not self._starts:
+            current_deadline().extend(time.monotonic() - start)
+
+
+class CompiledBeside(event.Listener):
+    """Once `early` has to be compiled, another process calls `function`, and so compiles a later kernel meanwhile."""
+
+    def __init__(self, early: Any, function: Callable[[], None]) -> None:
+        self._early, self._code = early, f"from {function.__module__} import {function.__name__} as run; run()"
+        self._process: subprocess.Popen[Any] | None = None
+        event.register("numba:compile", self)
+
+    def on_start(self, started: event.Event) -> None:
+        if started.data["dispatcher"] is self._early and _cacheable and cores() > 1 and self._process is None:
+            with suppress(OSError):
+                quiet: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
+                self._process = subprocess.Popen(**python_running(self._code) | quiet)
+
+    def on_end(self, _: event.Event) -> None:
+        pass
+
+    def wait(self) -> None:
+        """Until the kernel is on disk. If the other process failed, this one compiles it as usual."""
+        if self._process is not None and self._process.returncode is None:
+            start = time.monotonic()
+            self._process.wait()
             current_deadline().extend(time.monotonic() - start)
 
 

@@ -7,16 +7,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from symbolic_models.base.kernel_bits import Integers, Reals
-from symbolic_models.base.kernels import lean_kernel
+from symbolic_models.base.kernels import CompiledBeside, lean_kernel
 from symbolic_models.search.cells import CELL_WORDS, MOST_COLUMNS, Cells, new_cells
 from symbolic_models.search.cutting import Screening, new_screening
 from symbolic_models.search.filling import Filling, Scope, fill, new_filling
 from symbolic_models.search.findings import Bar, Findings, new_findings
+from symbolic_models.search.lanes import WIDTH
+from symbolic_models.search.packing import sample_conditions
 from symbolic_models.search.programs import Program
 from symbolic_models.search.regions import Rows
 from symbolic_models.search.screening import screen
 from symbolic_models.search.shapes import Shapes, shapes_of
-from symbolic_models.search.walks import ALLOWED, SPENT, Walk, new_walk
+from symbolic_models.search.walks import ALLOWED, SPENT, Walk, new_meter, new_walk
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +50,7 @@ class Outcome:
 
 
 def run_job(rows: Rows, job: Job) -> Outcome:
+    _compiling.wait()
     rows = rows._replace(weight=job.costs, columns=job.columns)
     shapes, found = shapes_of(job.size, job.xor), new_findings(job.bar, job.size, job.room)
     walk = new_walk(np.require(job.meter, requirements="W"), job.share, job.shares, job.split, job.fan)
@@ -83,3 +86,14 @@ def _walk(
         screen(rows, shapes, bar, screening, cells, filling, found, walk)
     else:
         fill(rows, Scope(rows, columns, 0, 0.0, np.inf, 0), shapes, bar, filling, found, walk)
+
+
+def run_smallest_job() -> None:
+    """One row and one column, in the types of any other job."""
+    words, ones = np.ones(WIDTH, np.uint64), np.ones(2)
+    bar = Bar(0.0, -1.0, ones, np.zeros(4, np.int64), np.zeros((2, 2), np.int64), words[:0], False)
+    run_job(Rows(words, words, ones, 1, 1, 1), Job(1, 1, False, bar, ones, False, new_meter(0.0)))
+
+
+# The walk takes as long to compile as all that comes before it.
+_compiling = CompiledBeside(sample_conditions, run_smallest_job)

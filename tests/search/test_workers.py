@@ -9,10 +9,12 @@ import pytest
 from symbolic_models.base.bits import pack
 from symbolic_models.base.deadline import Deadline, under
 from symbolic_models.base.progress import listening
+from symbolic_models.search import jobs
 from symbolic_models.search.cluster import cluster_executor
 from symbolic_models.search.frontier import best_for_each, best_formulas
 from symbolic_models.search.problem import Effort, Matrix, Target
 from symbolic_models.search.regions import Rows
+from tests.search.brute_force import random_case
 
 RNG = np.random.default_rng(0)
 TABLE = RNG.random((60, 2000)) < 0.4
@@ -97,3 +99,11 @@ def test_a_cluster_changes_no_answer_even_if_it_loses_a_worker(local):
         with listening(killer):
             assert both(executor=executor) == local
         assert killer.acted
+
+
+def test_the_process_that_compiles_beside_us_makes_the_kernel_that_searches_use():
+    case = random_case(0, 5)
+    best_formulas(case.matrix, case.target, Effort(3))
+    known = list(jobs._walk.signatures)
+    jobs.run_smallest_job()
+    assert known and jobs._walk.signatures == known

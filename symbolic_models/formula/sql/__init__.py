@@ -1,0 +1,1 @@
+"""A core formula as a SQL condition that selects the same rows."""
