@@ -62,6 +62,7 @@ PAST = {
     "CONDITIONS": lambda most: sm.explain({1}, flags(64, most + 1)),
     "MEMBERS": lambda most: sm.select("true", f"universe n in 0..{most}", limit=None),
     "MATRIX_BYTES": lambda most: sm.explain("n < 9", family(most * 8 // 10**7 + 1, 10**7)),
+    "MAX_SIZE": lambda most: sm.explain({1}, flags(8, 2), max_size=most + 1),
     "TARGETS": lambda most: sm.explain(flags(8, most + 1), flags(8, 2)),
     "COMBINATIONS": lambda most: sm.explain({1}, flags(30, most.bit_length()), unseen=False),
     "LAW_TERMS": lambda most: sm.law("x0", numbers(20, 2), max_terms=most + 1),

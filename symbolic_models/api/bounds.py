@@ -1,13 +1,28 @@
-"""The options that bound a list: `limit` and `min_support`, in each way that they may be written."""
+"""The options that are counts, such as `limit` and `min_support`, in each way that they may be written."""
 
 import math
 import sys
 from typing import Literal
 
 from symbolic_models.api.shares import Share, amount_of
-from symbolic_models.base.errors import InputError
+from symbolic_models.base import limits
+from symbolic_models.base.errors import InputError, LimitError
 
 Limit = int | Literal["auto", "all"] | None
+
+
+def check_count(name: str, value: object, least: int = 0) -> None:
+    """Refuse an option such as `limit` that is not a whole number from `least` up."""
+    if isinstance(value, bool) or not hasattr(value, "__index__") or value.__index__() < least:
+        raise InputError(f"--{name.replace('_', '-')} must be a whole number from {least} up, not {value!r}")
+
+
+def check_max_size(max_size: int | None, least: int) -> None:
+    if max_size is not None:
+        check_count("max-size", max_size, least)
+        if max_size > limits.MAX_SIZE:
+            hint = "explain --match exact takes any length"
+            raise LimitError(f"--max-size {max_size} is past the limit of {limits.MAX_SIZE}", hint=hint)
 
 
 def limit_of(limit: Limit, default: int | None, least: int = 0) -> int | None:

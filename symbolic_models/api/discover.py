@@ -6,7 +6,7 @@ from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any, Unpack
 
-from symbolic_models.api.bounds import Limit, limit_of
+from symbolic_models.api.bounds import Limit, check_count, limit_of
 from symbolic_models.api.discover_archetypes import archetypes
 from symbolic_models.api.discover_categories import Categories, categories
 from symbolic_models.api.discover_result import Discovery
@@ -16,8 +16,8 @@ from symbolic_models.api.new_rows import as_table, new_rows
 from symbolic_models.api.options import Options, Source
 from symbolic_models.api.question import Question, ask
 from symbolic_models.api.rule_output import check_rule_file, save_with
-from symbolic_models.api.verb import check_count, verb
-from symbolic_models.base.deadline import Deadline, under
+from symbolic_models.api.verb import verb
+from symbolic_models.base.deadline import overtime
 from symbolic_models.base.errors import InputError, did_you_mean
 from symbolic_models.base.files import PathLike
 from symbolic_models.base.progress import note
@@ -103,7 +103,7 @@ def discover(
     unseen = None if rows is None else new_rows(question, rows, {}).universe.table
 
     result = _KINDS[kind](question, labels, choice, most, **settings)
-    with nullcontext() if result.complete else under(Deadline()):  # what was found in time is kept however late it is
+    with nullcontext() if result.complete else overtime():
         if unseen is not None:
             result = replace(result, predictions=result._predictions(result._question.kb.over(unseen)))
         if output is not None:

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from symbolic_models.api.bounds import check_count
 from symbolic_models.api.discover_result import Discovery, Model, Prediction, common_keys, numbered
 from symbolic_models.api.question import Question
-from symbolic_models.api.verb import check_count
-from symbolic_models.base.deadline import Deadline, under
+from symbolic_models.base.deadline import overtime
 from symbolic_models.formula.nodes import Name
 from symbolic_models.knowledge.conditions.choice import Choice
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
@@ -94,7 +94,7 @@ def archetypes(
     found = find_archetypes(question.kb, choice, Settings(reach, bool(unscaled), max_models, sample, seed))
     question, measured = replace(question, kb=found.kb), found.measured
     models = []
-    with under(Deadline()):
+    with overtime():
         for each in found.archetypes:
             label, purity = commonest(labels, each.concept.dataset)
             centre = (float(f"{value:.8g}") for value in each.centre)

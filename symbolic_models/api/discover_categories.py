@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from symbolic_models.api.bounds import check_count
 from symbolic_models.api.discover_result import Discovery, Model, Prediction, common_keys, numbered
 from symbolic_models.api.question import Question
-from symbolic_models.api.verb import check_count
 from symbolic_models.base.columns import Value
-from symbolic_models.base.deadline import Deadline, under
+from symbolic_models.base.deadline import overtime
 from symbolic_models.base.errors import InputError
 from symbolic_models.base.files import PathLike
 from symbolic_models.knowledge.conditions.choice import Choice
@@ -115,7 +115,7 @@ def categories(
         raise InputError(f"a category has at most {HIGHEST_ORDER} features, and the order is {order}")
     found = find_categories(question.kb, labels, choice, order, sample, seed)
     question, analysis, measured = replace(question, kb=found.kb), found.analysis, found.measured
-    with under(Deadline()):
+    with overtime():
         models = [
             Category(
                 **common_keys(question, concept),

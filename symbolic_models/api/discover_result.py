@@ -15,6 +15,7 @@ from symbolic_models.api.options import Source, SourceOptions
 from symbolic_models.api.question import Question
 from symbolic_models.api.record import Record
 from symbolic_models.api.result import Result
+from symbolic_models.api.sources import pandas_behind
 from symbolic_models.base.columns import Value
 from symbolic_models.base.files import PathLike
 from symbolic_models.formula.nodes import Name, Node
@@ -75,8 +76,7 @@ class Discovery(Result):
 
     def to_knowledge(self) -> KnowledgeBase:
         """The source with the new models, for any other function to use."""
-        kb = self._question.kb
-        return KnowledgeBase(kb.meaning, kb.name, None, kb.condition)
+        return KnowledgeBase._of(replace(self._question.kb, path=None), pandas_behind(self._question.source))
 
     def save(self, path: PathLike) -> None:
         """Write the source and the new models as a `.rules` file, with their reference rows beside it."""
@@ -102,8 +102,7 @@ class Discovery(Result):
 
     def _exports(self) -> list[str]:
         """The short formulas, each under a comment that says how near it is to its model."""
-        comment = "--" if self._question.options.get("format") == "sql" else "%"
-        titles = [f"{comment} {each.name}, score {each.score:.4g}" for each in self.models if each.formula is not None]
+        titles = [self._comment(f"{m.name}, score {m.score:.4g}") for m in self.models if m.formula is not None]
         return [line for pair in zip(titles, super()._exports(), strict=False) for line in pair]
 
     def _frame(self) -> pl.DataFrame:

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from symbolic_models.api.bounds import check_count
 from symbolic_models.api.discover_result import Discovery, Model, Prediction, common_keys, numbered
 from symbolic_models.api.formula import Formula
 from symbolic_models.api.question import Question
 from symbolic_models.api.sources import mask_of
-from symbolic_models.api.verb import check_count
-from symbolic_models.base.deadline import Deadline, under
+from symbolic_models.base.deadline import overtime
 from symbolic_models.formula.nodes import Missing, Name
 from symbolic_models.knowledge.conditions.choice import Choice
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
@@ -88,7 +88,7 @@ def taxonomy(
     found = find_taxonomy(question.kb, labels, choice, Competition(budget, gamma, delta, blocking, seed))
     question, kb, tree = replace(question, kb=found.kb), found.kb, found.taxonomy
     models = []
-    with under(Deadline()):
+    with overtime():
         for leaf, concept in found.leaves.items():
             label, purity = commonest(labels, concept.dataset)
             path = question.formula(kb.models[concept.name].body)

@@ -5,6 +5,7 @@ from concurrent.futures import Executor
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any, Unpack
 
+from symbolic_models.api.bounds import check_count, check_max_size
 from symbolic_models.api.explanation import Explained, ExplainedEach, result_of
 from symbolic_models.api.keywords import refuse_to_overwrite
 from symbolic_models.api.options import Options, Source
@@ -13,12 +14,11 @@ from symbolic_models.api.rule_output import check_rule_file
 from symbolic_models.api.shares import Share, share_of
 from symbolic_models.api.sources import input_files, reading
 from symbolic_models.api.targets import prepared
-from symbolic_models.api.verb import check_count, verb
-from symbolic_models.base.deadline import Deadline, under
-from symbolic_models.base.errors import InputError, LimitError
+from symbolic_models.api.verb import verb
+from symbolic_models.base.deadline import overtime
+from symbolic_models.base.errors import InputError
 from symbolic_models.base.files import PathLike
 from symbolic_models.base.progress import note
-from symbolic_models.formula.nodes import And, join
 from symbolic_models.knowledge.conditions.choice import Names
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
 from symbolic_models.reasoning.explain.explaining import explain_goals
@@ -26,7 +26,6 @@ from symbolic_models.reasoning.explain.explanation import Explanation
 from symbolic_models.reasoning.explain.goals import Goal, goals_of
 from symbolic_models.reasoning.explain.matching import second_table_goal
 from symbolic_models.reasoning.explain.request import CRISP, Request
-from symbolic_models.search.problem import LONGEST
 from symbolic_models.views.plots import check_plot_path
 
 _TIES = 20
@@ -150,13 +149,12 @@ def explain(
 
 
 def _check_numbers(max_size: int | None, top: int | None, ties: bool | int, threads: int | None) -> None:
-    for name, value, least in (("max-size", max_size, 0), ("top", top, 1), ("threads", threads, 1)):
+    for name, value in (("top", top), ("threads", threads)):
         if value is not None:
-            check_count(name, value, least)
+            check_count(name, value, 1)
     if not isinstance(ties, bool):
         check_count("ties", ties)
-    if max_size is not None and max_size > LONGEST:
-        raise LimitError(f"--max-size {max_size} is past the limit of {LONGEST}", hint="--match exact takes any length")
+    check_max_size(max_size, 0)
 
 
 def _check_modes(match: str, unseen: bool, max_size: int | None, alternatives: bool) -> None:
@@ -230,8 +228,8 @@ def _save(found: Explanation, name: str, output: PathLike | None) -> None:
     if found.request.exact and not found.headline.exact:
         note(f"saved no model `{name}`, as there is no exact formula")
         return
-    model = formula if kb.condition is None else join(And, [kb.condition, formula])
-    with under(Deadline()):  # the search may have used all the time
+    model = kb.scoped(formula)
+    with overtime():
         if output is not None:
             save(kb.with_model(name, model), output)
         else:

@@ -14,7 +14,7 @@ from symbolic_models.api.question import Question, ask, refuse_format
 from symbolic_models.api.result import Result, Results
 from symbolic_models.api.targets import prepared
 from symbolic_models.api.verb import verb
-from symbolic_models.base.time_shares import time_share
+from symbolic_models.base.deadline import time_share
 from symbolic_models.knowledge.conditions.choice import Names
 from symbolic_models.reasoning.explain.goals import Goal, goals_of
 from symbolic_models.reasoning.features.candidates import name_of

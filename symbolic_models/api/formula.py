@@ -73,7 +73,7 @@ class Formula:
 
     def to_sql(self, dialect: str = "sqlite") -> str:
         """A condition for a WHERE clause, which selects the same rows, missing cells included."""
-        from symbolic_models.formula.sql import to_sql
+        from symbolic_models.formula.sql.writing import to_sql
 
         return to_sql(self._core, dialect, self._columns)
 

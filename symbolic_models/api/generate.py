@@ -6,15 +6,15 @@ from typing import Unpack
 
 import polars as pl
 
-from symbolic_models.api.bounds import Limit, limit_of, support_of
+from symbolic_models.api.bounds import Limit, check_count, limit_of, support_of
 from symbolic_models.api.formula import Formula
 from symbolic_models.api.options import Options, Source
 from symbolic_models.api.question import ask
 from symbolic_models.api.record import Record, frame_of
 from symbolic_models.api.result import Result
 from symbolic_models.api.rule_output import check_rule_file, save_findings
-from symbolic_models.api.verb import check_count, verb
-from symbolic_models.base.deadline import Deadline, current_deadline, under
+from symbolic_models.api.verb import verb
+from symbolic_models.base.deadline import current_deadline, overtime
 from symbolic_models.base.errors import InputError
 from symbolic_models.base.files import PathLike
 from symbolic_models.formula.nodes import Node
@@ -110,7 +110,7 @@ def generate(
     conditions = plain_conditions(kb, use, ignore)
     found = generate_models(kb, conditions, most, max_size, bool(xor), support, min_size)
     deadline = current_deadline()
-    with under(Deadline()):  # the search may have used all the time
+    with overtime():
         models: list[NewModel] = []
         for name, each in zip(model_names(kb, (each.formula for each in found.models)), found.models, strict=True):
             if len(models) >= _AFTER_THE_DEADLINE and deadline.expired:

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Unpack
 
 import polars as pl
 
-from symbolic_models.api.bounds import Limit, limit_of, support_of
+from symbolic_models.api.bounds import Limit, check_count, limit_of, support_of
 from symbolic_models.api.formula import Formula
 from symbolic_models.api.options import Options, Source
 from symbolic_models.api.question import ask, refuse_format
 from symbolic_models.api.record import Record
 from symbolic_models.api.result import Result
-from symbolic_models.api.verb import check_count, verb
+from symbolic_models.api.verb import verb
 from symbolic_models.base import limits
 from symbolic_models.base.errors import InputError
 from symbolic_models.base.files import PathLike

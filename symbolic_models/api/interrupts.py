@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 from symbolic_models.base.deadline import Deadline, under
 from symbolic_models.base.errors import Undecided
+from symbolic_models.base.progress import note
 
 
 @contextmanager
@@ -35,3 +36,5 @@ def interruptible(deadline: Deadline) -> Iterator[None]:
         signal.signal(signal.SIGINT, signal.default_int_handler)
     if watched.interrupted and not watched.heeded:
         raise KeyboardInterrupt
+    if watched.interrupted:
+        note("Ctrl-C ended the time, so the answer is what had been found by then")

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from symbolic_models.base.errors import InputError, did_you_mean
-from symbolic_models.base.files import PathLike
+from symbolic_models.base.files import PathLike, writable
 
 _OUTPUTS = ("graph", "output", "plot")  # the keywords that name a file to write
 _INPUTS = ("source", "background", "rows")  # and those that may name one to read
@@ -30,7 +30,7 @@ def checked(given: Mapping[str, Any]) -> dict[str, Any]:
     for name, value in stated.items():
         _check_type(name, value)
     if "dialect" in stated:
-        from symbolic_models.formula.sql_dialects import find_dialect
+        from symbolic_models.formula.sql.dialects import find_dialect
 
         if stated.get("format") != "sql":
             raise InputError("a dialect is only for SQL", hint="add --format sql")
@@ -72,27 +72,13 @@ def _from_home(path: Any) -> str:
 def _check_outputs(given: Mapping[str, Any]) -> None:
     written: dict[Path, str] = {}
     for name in (name for name in _OUTPUTS if name in given):
-        if (other := written.setdefault(_writable(given[name]), name)) != name:
+        if (other := written.setdefault(writable(given[name]), name)) != name:
             raise InputError(f"--{other} and --{name} both name {given[name]}", hint="give each its own file")
         refuse_to_overwrite(given[name], *(value for other, value in given.items() if other in _INPUTS))
     if "graph" in given:
         from symbolic_models.views.graph_files import check_graph_path
 
         check_graph_path(given["graph"])
-
-
-def _writable(path: PathLike) -> Path:
-    try:
-        target = Path(path).resolve()
-        if target.is_dir():
-            raise InputError(f"cannot write {path}: it is a folder")
-        if not target.parent.is_dir():
-            raise InputError(f"cannot write {path}: there is no folder {Path(path).parent}")
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
-    if not os.access(target.parent, os.W_OK) or (target.exists() and not os.access(target, os.W_OK)):
-        raise InputError(f"cannot write {path}: permission denied")
-    return target
 
 
 def refuse_to_overwrite(output: PathLike, *inputs: object) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -23,7 +23,6 @@ from symbolic_models.formula.nodes import Name, Node
 from symbolic_models.formula.printing import to_text
 from symbolic_models.knowledge import knowledge_base as inner
 from symbolic_models.knowledge.growing import Parameters
-from symbolic_models.knowledge.meaning import Meaning
 from symbolic_models.knowledge.pairing import Changes
 from symbolic_models.language.declarations import Definition, TableRelation
 from symbolic_models.views.blocks import Block, Paragraph
@@ -58,25 +57,15 @@ class KnowledgeBase(Shown, Loaded):
     It is immutable. Each `with_…` gives a new one, whose `changes` are the pairings and theorems that broke or formed.
     """
 
-    def __init__(self, meaning: Meaning, name: str, path: Path | None, condition: Node | None) -> None:
-        self._kb = inner.KnowledgeBase(meaning, name, path, condition)
-
     @classmethod
     def _of(cls, kb: inner.KnowledgeBase, pandas: Any = None) -> KnowledgeBase:
-        made = cls.__new__(cls)
+        made = cls()
         made._kb, made._pandas = kb, pandas
         return made
 
     def _next(self, kb: inner.KnowledgeBase) -> KnowledgeBase:
         """Another over the same elements."""
         return self._of(kb, self._pandas)
-
-    if not TYPE_CHECKING:
-
-        def __getattr__(self, name: str) -> Any:
-            if name in ("universe", "definitions"):  # what api/law.py reads of the one that it saves
-                return getattr(self._kb, name)
-            return self.__getattribute__(name)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _rebuilt, (whole_outline(self._kb), self.name, self.path, self._pandas)
@@ -144,7 +133,7 @@ class KnowledgeBase(Shown, Loaded):
 
     def extension(self, formula: str | Formula) -> Dataset:
         """The elements that satisfy a condition."""
-        return Dataset(self._kb, self._kb.extension(formula if isinstance(formula, Node) else self._node(formula)))
+        return Dataset(self._kb, self._kb.extension(self._node(formula)))
 
     def values(self, term: str | Formula) -> Any:
         """A series with the value of a feature, an expression or a condition for each element, in order."""

@@ -20,9 +20,9 @@ from symbolic_models.api.question import ask
 from symbolic_models.api.result import Result
 from symbolic_models.api.rule_output import check_rule_file
 from symbolic_models.api.shares import Share, margin_of
-from symbolic_models.api.sources import mask_of
+from symbolic_models.api.sources import mask_of, pandas_behind
 from symbolic_models.api.verb import verb
-from symbolic_models.base.deadline import Deadline, under
+from symbolic_models.base.deadline import overtime
 from symbolic_models.base.errors import InputError, Undecided
 from symbolic_models.base.files import PathLike
 from symbolic_models.base.progress import note
@@ -114,7 +114,7 @@ class Law(Result):
         kb = obedience.with_law(
             kb, sample, self._equation, obedience.law_name(kb, sample, name), self._within(tolerance)
         )
-        return KnowledgeBase(kb.meaning, kb.name, kb.path, kb.condition)
+        return KnowledgeBase._of(kb, pandas_behind(self._question.source))
 
     def explain(self, tolerance: Share | None = None, **options: Any) -> Explained:
         """Where the law fails: `explain`, with its options, on the rows that break it.
@@ -128,7 +128,7 @@ class Law(Result):
         broken = obedience.breaking(kb, sample, self._equation, self._within(tolerance))
         own = kb.features_of(sample.target, measured=kb.universe.table is not None)
         ignored = [*map(to_text, named(kb, options.pop("ignore", None), "ignore")), *own]
-        source = KnowledgeBase(kb.meaning, kb.name, kb.path, kb.condition)
+        source = KnowledgeBase._of(kb, pandas_behind(self._question.source))
         found: Any = explain({"What breaks the law": mask_of(kb, broken)}, source, ignore=ignored, **options)
         answer = found[0]._found
         return result_of(found[0]._question, replace(answer, request=replace(answer.request, warn_of_leaks=False)))
@@ -258,7 +258,7 @@ def law(
             result = replace(result, failures=result.explain(tolerance, ignore=ignore, sets=question.sets))
         except Undecided:
             result = replace(result, complete=False, _finding=replace(finding, complete=False))
-    with nullcontext() if result.complete else under(Deadline()):  # the best so far is kept, however late it is
+    with nullcontext() if result.complete else overtime():
         if plot is not None:
             result.plot(plot)
         if name is not None:

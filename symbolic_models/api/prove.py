@@ -17,15 +17,13 @@ from symbolic_models.formula.nodes import Node
 from symbolic_models.knowledge.variables import ComparedVariable
 from symbolic_models.language.parser import parse_formula
 from symbolic_models.reasoning import prove as proving
-from symbolic_models.reasoning.simplify.comparisons import has_samples, of_comparisons
+from symbolic_models.reasoning.comparisons import has_samples, of_comparisons
 from symbolic_models.reasoning.tolerance import tolerate
 from symbolic_models.views.blocks import Block
 from symbolic_models.views.elements import dimension_names
 from symbolic_models.views.prove import derivation_blocks, proof_blocks, truth_table_blocks
 
 if TYPE_CHECKING:
-    import networkx as nx
-
     from symbolic_models.reasoning.theorems.derivation import Derivation
 
 _EXCEPTIONS_LISTED = 1_000
@@ -93,13 +91,6 @@ class Verdict(Result):
     def _formulas(self) -> Mapping[str, Node]:
         tolerated = self.verdict == "proved" and not self.exact
         return {"holds approximately" if tolerated else self.verdict: self._proof.statement}
-
-    def _graph(self) -> "nx.DiGraph":
-        graph = Result._graph(self)
-        if has_samples(self._question.kb):
-            for attributes in graph.nodes.values():
-                attributes.pop("count", None)
-        return graph
 
     def to_frame(self) -> Any:
         if has_samples(self._question.kb):

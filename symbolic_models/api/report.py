@@ -19,11 +19,10 @@ from symbolic_models.api.result import Result
 from symbolic_models.api.run import Unanswered, steps_of
 from symbolic_models.api.theorems import Theorems, theorems
 from symbolic_models.api.verb import verb
-from symbolic_models.base.deadline import Deadline, check_deadline, under
+from symbolic_models.base.deadline import Deadline, check_deadline, overtime, time_share, under
 from symbolic_models.base.errors import InputError, LimitError, Undecided
 from symbolic_models.base.files import PathLike, write_text
 from symbolic_models.base.progress import progress
-from symbolic_models.base.time_shares import time_share
 from symbolic_models.base.wording import counted
 from symbolic_models.formula.printing import to_text
 from symbolic_models.knowledge.conditions.choice import Names
@@ -107,7 +106,7 @@ def report(
     kb = question.kb
     if kb.scope.is_empty:
         raise InputError(f"there is no {kb.universe.noun} to report on")
-    with under(Deadline()):  # the names are listed however little time is left
+    with overtime():  # the names are listed however little time is left
         choice = choose_with_datasets(kb, use, ignore)
     notes: dict[str, str] = {}
 
@@ -146,7 +145,7 @@ def report(
     discovered = part("theorems", 0.5 if kb.queries else 1, partial(theorems, kb, **narrowed))
     queries = _answers(question, kb.queries, 0)
 
-    with under(Deadline()):  # the parts may have used all the time
+    with overtime():
         result = Report(
             question,
             elements=kb.scope.count,

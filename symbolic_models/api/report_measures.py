@@ -8,9 +8,8 @@ from symbolic_models.api.formula import Formula
 from symbolic_models.api.question import Question
 from symbolic_models.api.record import Record
 from symbolic_models.base import limits
-from symbolic_models.base.deadline import current_deadline
+from symbolic_models.base.deadline import current_deadline, time_share
 from symbolic_models.base.errors import LimitError, Undecided
-from symbolic_models.base.time_shares import time_share
 from symbolic_models.formula.nodes import Call, Name, Node
 from symbolic_models.knowledge.conditions.choice import Choice
 from symbolic_models.knowledge.conditions.vocabulary import allocate

@@ -70,6 +70,10 @@ class _Answer(Shown):
             return [formula.to_sql(options.get("dialect") or "sqlite") for formula in formulas]
         return [formula.to_latex() for formula in formulas]
 
+    def _comment(self, title: str) -> str:
+        """One line, which stays a comment in the `format` asked for."""
+        return f"{'--' if self._question.options.get('format') == 'sql' else '%'} {printable(title)}"
+
     def __str__(self) -> str:
         return "\n".join(self._exports()) or repr(self)
 
@@ -161,9 +165,8 @@ class Results(_Answer, list[_R], Generic[_R]):
             return self.__getattribute__(key)
 
     def _exports(self) -> list[str]:
-        comment = "--" if self._question.options.get("format") == "sql" else "%"
         exports = [(title, result._exports()) for title, result in zip(self.titles, self, strict=True)]
-        return [line for title, lines in exports if lines for line in (f"{comment} {printable(title)}", *lines)]
+        return [line for title, lines in exports if lines for line in (self._comment(title), *lines)]
 
     def _frame(self) -> pl.DataFrame:
         return frame_of_records(

@@ -9,7 +9,7 @@ from symbolic_models.api.question import Question, ask
 from symbolic_models.api.result import Result, Results
 from symbolic_models.api.sources import holds_rules
 from symbolic_models.api.verb import verb
-from symbolic_models.base.errors import InputError, Undecided
+from symbolic_models.base.errors import InputError, LimitError, Undecided
 from symbolic_models.formula.printing import to_text
 from symbolic_models.knowledge.pairing import Pairing
 from symbolic_models.language.declarations import Query, Theorem
@@ -113,7 +113,8 @@ def steps_of(question: Question, asked: Theorem | Query) -> list[Step]:
     except InputError as error:
         if error.span is not None and error.span.source.name:
             raise
-        raise InputError(error.message, asked.span, error.hint) from None
+        kind = LimitError if isinstance(error, LimitError) else InputError
+        raise kind(error.message, asked.span, error.hint) from None
     if isinstance(result, Results):
         return [Step(asked, f"{title}: {part}", each) for part, each in zip(result.titles, result, strict=True)]
     return [Step(asked, title, result)]

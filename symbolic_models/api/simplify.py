@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any, Literal, Unpack
+from typing import Any, Literal, Unpack
 
 from symbolic_models.api.formula import Formula, text_of
 from symbolic_models.api.options import Options, Source
@@ -11,21 +11,18 @@ from symbolic_models.api.question import Question, ask
 from symbolic_models.api.result import Result
 from symbolic_models.api.sources import open_source
 from symbolic_models.api.verb import verb
-from symbolic_models.base.deadline import current_deadline
+from symbolic_models.base.deadline import current_deadline, overtime
 from symbolic_models.formula.fold import leaves, size
 from symbolic_models.formula.folding import against_constant
 from symbolic_models.formula.nodes import Listing, Member, Name, Node
 from symbolic_models.formula.printing import to_text
 from symbolic_models.knowledge.loading import of_variables
 from symbolic_models.language.parser import parse_formula
+from symbolic_models.reasoning.comparisons import of_comparisons
 from symbolic_models.reasoning.simplify import simplifying
-from symbolic_models.reasoning.simplify.comparisons import has_samples, of_comparisons
 from symbolic_models.reasoning.simplify.normal import with_shared_names
 from symbolic_models.views.blocks import Block
 from symbolic_models.views.simplify import equality_scope, minimality_scope, simplified_blocks, term_count
-
-if TYPE_CHECKING:
-    import networkx as nx
 
 
 class Simplification(Result):
@@ -60,13 +57,6 @@ class Simplification(Result):
     def _formulas(self) -> Mapping[str, Node]:
         return {"simplified": self._found.formula}
 
-    def _graph(self) -> nx.DiGraph:
-        graph = Result._graph(self)
-        if has_samples(self._question.kb):
-            for attributes in graph.nodes.values():
-                attributes.pop("count", None)
-        return graph
-
 
 @verb
 def simplify(
@@ -90,7 +80,7 @@ def simplify(
         node = question.parse(given if isinstance(given, str) else to_text(given))
     found = simplifying.simplify(question.kb, node, xor, form)
     stopped: Any = "finished" if found.minimal else "deadline" if current_deadline().expired else "work"
-    with simplifying.time_to_finish():
+    with overtime(simplifying.TIME_TO_CHECK):
         answer = question.formula(found.formula)
         return Simplification(
             question,

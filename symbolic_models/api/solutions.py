@@ -129,9 +129,8 @@ class Solved(Result):
         exports = super()._exports()
         if len(exports) < 2:
             return exports
-        comment = "--" if self._question.options.get("format") == "sql" else "%"
         titled = zip(self._formulas(), exports, strict=True)
-        return [line for title, text in titled for line in (f"{comment} {' '.join(title.splitlines())}", text)]
+        return [line for title, text in titled for line in (self._comment(title), text)]
 
     def _graph(self) -> nx.DiGraph:
         from symbolic_models.reasoning.formula_graph import formula_graph

@@ -3,25 +3,24 @@
 from collections.abc import Mapping
 from typing import Unpack
 
-from symbolic_models.api.bounds import Limit, limit_of
+from symbolic_models.api.bounds import Limit, check_max_size, limit_of
 from symbolic_models.api.formula import text_of
 from symbolic_models.api.options import Options, Source
 from symbolic_models.api.question import ask
 from symbolic_models.api.rule_output import check_rule_file, save_findings
 from symbolic_models.api.solutions import Solved, result_of
-from symbolic_models.api.verb import check_count, verb
-from symbolic_models.base.deadline import Deadline, under
-from symbolic_models.base.errors import InputError, LimitError
+from symbolic_models.api.verb import verb
+from symbolic_models.base.deadline import overtime
+from symbolic_models.base.errors import InputError
 from symbolic_models.base.files import PathLike
 from symbolic_models.base.progress import note
-from symbolic_models.formula.nodes import And, Node, join
+from symbolic_models.formula.nodes import Node
 from symbolic_models.knowledge.conditions.choice import Names
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
 from symbolic_models.language.declarations import ModelDefinition
 from symbolic_models.reasoning.solve.answer import Answer, Request
 from symbolic_models.reasoning.solve.equation import read_system, unknowns_in
 from symbolic_models.reasoning.solve.solving import solve_system
-from symbolic_models.search.problem import LONGEST
 
 _LISTED = 20
 
@@ -54,10 +53,7 @@ def solve(
     output: a rule file to write, which has the solutions as models.
     """
     most = limit_of(limit, _LISTED, least=1)
-    if max_size is not None:
-        check_count("max-size", max_size, 1)
-    if max_size is not None and max_size > LONGEST:
-        raise LimitError(f"--max-size {max_size} is past the limit of {LONGEST}")
+    check_max_size(max_size, 1)
     check_rule_file(output)
     question = ask(source, options, output=output)
     system = read_system(question.kb, text_of(equation))
@@ -67,7 +63,7 @@ def solve(
     if xor and max_size is None and not request.redescribes and (system.approximate or not system.has_one_set):
         raise InputError("--xor is for formulas, and these unknowns range over named sets", hint="add --max-size")
     answer = solve_system(question.kb, system, request)
-    with under(Deadline()):  # what was found in time is given however late it is
+    with overtime():
         if output is not None:
             _save(question.kb, answer, output)
         return result_of(question, system, request, answer)
@@ -82,7 +78,7 @@ def _save(kb: KnowledgeBase, answer: Answer, path: PathLike) -> None:
     for number, solution in enumerate(answer.solutions, 1):
         for leaf, formula in solution.models.items():
             name = _unused("_".join([*(each.name for each in unknowns_in(leaf)), str(number)]), kb, models)
-            models[name] = formula if kb.condition is None else join(And, [kb.condition, formula])
+            models[name] = kb.scoped(formula)
     found = [ModelDefinition(name, formula, (), None) for name, formula in models.items()]
     save_findings(kb, found, "model", path)
 

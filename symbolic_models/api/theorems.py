@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING, Unpack
 
 import polars as pl
 
-from symbolic_models.api.bounds import Limit, limit_of, support_of
+from symbolic_models.api.bounds import Limit, check_count, limit_of, support_of
 from symbolic_models.api.formula import Formula
 from symbolic_models.api.options import Options, Source
 from symbolic_models.api.question import Question, ask
 from symbolic_models.api.record import Record
 from symbolic_models.api.result import Result
 from symbolic_models.api.rule_output import check_rule_file, save_findings
-from symbolic_models.api.verb import check_count, verb
-from symbolic_models.base.deadline import Deadline, current_deadline, under
+from symbolic_models.api.verb import verb
+from symbolic_models.base.deadline import overtime
 from symbolic_models.base.files import PathLike
 from symbolic_models.formula.nodes import Iff, Implies, Node, Statement
 from symbolic_models.knowledge.conditions.choice import Names, choose
@@ -158,7 +158,7 @@ def theorems(
         left_out=dict(context.left_out),
     )
     if output is not None:
-        with under(Deadline(max(current_deadline().remaining, _LEAST_TIME_TO_SAVE))):
+        with overtime(_LEAST_TIME_TO_SAVE):
             _save(result, output)
     return result
 

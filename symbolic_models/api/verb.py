@@ -46,12 +46,6 @@ def verb(function: Callable[_P, _R]) -> Callable[_P, _R]:
     return public
 
 
-def check_count(name: str, value: object, least: int = 0) -> None:
-    """Refuse an option such as `limit` that is not a whole number from `least` up."""
-    if isinstance(value, bool) or not hasattr(value, "__index__") or value.__index__() < least:
-        raise InputError(f"--{name.replace('_', '-')} must be a whole number from {least} up, not {value!r}")
-
-
 def _check_order(given: Mapping[str, Any]) -> None:
     """pandas users write the frame first."""
     name, first = next(iter(given.items()))

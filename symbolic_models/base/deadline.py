@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 
 from symbolic_models.base.errors import InputError, Undecided
@@ -89,3 +89,15 @@ def time_limit(seconds: float | None) -> Iterator[Deadline]:
     else:
         with under(Deadline(seconds or DEFAULT_TIME_LIMIT, outer)) as deadline:
             yield deadline
+
+
+def time_share(share: float) -> AbstractContextManager[Deadline]:
+    """Run under this fraction of the time that is left, so that a slow job does not starve the rest."""
+    whole = current_deadline()
+    return under(whole.part(whole.remaining * share))
+
+
+def overtime(seconds: float = math.inf) -> AbstractContextManager[Deadline]:
+    """Run for at least this long. What a search found by the deadline must still be checked, worded and saved."""
+    deadline = current_deadline()
+    return under(deadline if deadline.remaining >= seconds else Deadline(seconds))

@@ -53,10 +53,15 @@ def raise_any(errors: Sequence[InputError]) -> None:
         raise errors[0] if len(errors) == 1 else Mistakes(errors)
 
 
-def did_you_mean(word: str, choices: Iterable[str]) -> str | None:
-    """A hint that names the choice nearest to `word`, if one is near."""
+def nearest(word: str, choices: Iterable[str]) -> str | None:
+    """The choice that a word was most likely meant for: a near spelling, or else a somewhat longer name."""
     by_folded = {choice.casefold(): choice for choice in choices}
     folded = word.casefold()
     near = difflib.get_close_matches(folded, by_folded, n=1, cutoff=0.7)
-    near = near or [choice for choice in by_folded if len(folded) > 2 and folded in choice]
-    return f"did you mean `{by_folded[near[0]]}`?" if near else None
+    near = near or [choice for choice in by_folded if 2 < len(folded) > len(choice) / 8 and folded in choice]
+    return by_folded[near[0]] if near else None
+
+
+def did_you_mean(word: str, choices: Iterable[str]) -> str | None:
+    near = nearest(word, choices)
+    return None if near is None else f"did you mean `{near}`?"

@@ -12,6 +12,7 @@ PICTURE_NODES = 1_000
 PICTURE_EDGES = 3_000
 MEMBERS = 5_000_000  # elements that are listed one by one; rows that are written to a file have no limit
 MATRIX_BYTES = 4 << 30  # of the bits of all conditions over all rows
+MAX_SIZE = 30  # leaves that `--max-size` may ask for; an exact formula may have any number
 TARGETS = 10_000  # in one call of explain
 COMBINATIONS = 1 << 20  # of conditions, observed or not, that `explain --unseen false` lists
 LAW_TERMS = 30  # in one law

@@ -9,7 +9,7 @@ from symbolic_models.base.deadline import check_deadline
 from symbolic_models.base.errors import InputError, LimitError
 from symbolic_models.formula.nodes import Call, Every, Name, Node, Range
 from symbolic_models.knowledge.inlining import UNIVERSE, Inliner
-from symbolic_models.language.check_vocabulary import constant, spelled
+from symbolic_models.language.check.vocabulary import constant, spelled
 from symbolic_models.language.declarations import Definition
 from symbolic_models.language.scopes import free_names
 from symbolic_models.universe.protocol import Universe

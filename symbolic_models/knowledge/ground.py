@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import cast
 
 import numpy as np
+from numpy.typing import NDArray
 
 from symbolic_models.base.columns import SetFamily, Table, Value
 from symbolic_models.base.errors import InputError, did_you_mean
@@ -15,7 +16,7 @@ from symbolic_models.base.wording import counted, listed
 from symbolic_models.formula.nodes import Listing, Member, Nearest, Node, Pairs, References, Self
 from symbolic_models.formula.printing import to_text
 from symbolic_models.knowledge.references import references_of
-from symbolic_models.language.check_vocabulary import constant, spelled
+from symbolic_models.language.check.vocabulary import constant, spelled
 from symbolic_models.language.declarations import Declaration
 from symbolic_models.universe.choose import family_universe, product_universe, table_universe
 from symbolic_models.universe.protocol import Element, ListedUniverse, Universe
@@ -40,6 +41,16 @@ class Ground:
     @property
     def family(self) -> SetFamily | None:
         return self.universe.family
+
+    @property
+    def sets(self) -> Mapping[str, NDArray[np.integer]]:
+        """Those of a set family; any other universe has none."""
+        return self.family.sets if self.family else {}
+
+    @property
+    def noun(self) -> str:
+        """What one element is called, where it may also be some values of free variables."""
+        return "assignment" if self.free else self.universe.noun
 
     @property
     def notes(self) -> tuple[str, ...]:

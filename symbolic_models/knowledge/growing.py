@@ -14,8 +14,8 @@ from symbolic_models.formula.nodes import Listing, Literal, Node, Range
 from symbolic_models.knowledge.ground import Ground, family_ground, listed_universe, product_ground, table_ground
 from symbolic_models.knowledge.meaning import Meaning
 from symbolic_models.knowledge.rule_files import read_options
-from symbolic_models.language.check_hints import with_backtick_hints
-from symbolic_models.language.check_vocabulary import fit, sort_of, spelled
+from symbolic_models.language.check.hints import with_backtick_hints
+from symbolic_models.language.check.vocabulary import fit, sort_of, spelled
 from symbolic_models.language.declarations import Definition, FileReference, Parameter, TableRelation, TableUniverse
 from symbolic_models.language.parser import parse_formula
 from symbolic_models.readers.families import family_of

@@ -13,7 +13,7 @@ from symbolic_models.base.trampoline import Steps, each, unwind
 from symbolic_models.formula import nodes
 from symbolic_models.formula.nodes import FALSE, TRUE, And, At, Call, Every, Listing, Literal, Name, Node, Range, join
 from symbolic_models.knowledge.ground import Ground
-from symbolic_models.language.check_vocabulary import Vocabulary, constant
+from symbolic_models.language.check.vocabulary import Vocabulary, constant
 from symbolic_models.language.declarations import Definition, RelationDefinition, TableRelation
 from symbolic_models.language.scopes import free_names, fresh_name
 from symbolic_models.universe.vector_arithmetic import exactly

@@ -12,6 +12,7 @@ from symbolic_models.base.columns import Column, Kind, Table
 from symbolic_models.base.errors import InputError, raise_any
 from symbolic_models.formula.fold import leaves
 from symbolic_models.formula.nodes import And, Call, Name, Node, join
+from symbolic_models.formula.printing import to_text
 from symbolic_models.knowledge import families, growing, pairing, unseen
 from symbolic_models.knowledge.algebra import evaluate
 from symbolic_models.knowledge.ground import Ground, listed_universe
@@ -69,6 +70,11 @@ class KnowledgeBase:
         if self.condition is None:
             return self.universe.everything
         return self.universe.extension(self.meaning.condition(self.condition))
+
+    @property
+    def scope_words(self) -> str:
+        """What follows a count of elements in a sentence: ` where …`, or nothing."""
+        return "" if self.condition is None else f" where {to_text(self.condition)}"
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -139,6 +145,10 @@ class KnowledgeBase:
         parts = [node] if self.condition is None else [self.condition, node]
         return join(And, map(self.meaning.condition, parts))
 
+    def scoped(self, formula: Node) -> Node:
+        """A formula with the scope's condition joined on, which keeps its extension in a rule file with no scope."""
+        return formula if self.condition is None else join(And, [self.condition, formula])
+
     def extension(self, node: Node) -> Dataset:
         """The elements of the scope that satisfy a condition, or for which a statement holds."""
         if node in self._extensions:
@@ -186,8 +196,7 @@ class KnowledgeBase:
         """The same knowledge in a narrower scope. Models keep the meaning that they have in the whole universe."""
         node = self.parse(formula) if isinstance(formula, str) else formula
         self.meaning.condition(node)
-        condition = as_condition(node) if self.condition is None else join(And, [self.condition, as_condition(node)])
-        return replace(self, condition=condition, _before=None)
+        return replace(self, condition=self.scoped(as_condition(node)), _before=None)
 
     def unseen_values(self, node: Node) -> list[str]:
         """A note for each text that a formula looks for and no element has, with the nearest that one has."""
@@ -202,8 +211,8 @@ class KnowledgeBase:
 
     @cached_property
     def _instances(self) -> tuple[Node, ...]:
-        sets = [Name(name) for name in self.ground.family.sets] if self.ground.family else []
-        return (*sets, *(each for name in self.models if self.meaning.is_sound(name) for each in self.members(name)))
+        models = (each for name in self.models if self.meaning.is_sound(name) for each in self.members(name))
+        return (*map(Name, self.ground.sets), *models)
 
     def members(self, name: str) -> list[Node]:
         """The instances of one model. One with a parameter that has no domain has none."""

@@ -18,7 +18,7 @@ from symbolic_models.knowledge.knowledge_base import KnowledgeBase
 from symbolic_models.knowledge.meaning import Meaning
 from symbolic_models.knowledge.variables import free_ground
 from symbolic_models.language import declarations as d
-from symbolic_models.language.check_hints import with_backtick_hints
+from symbolic_models.language.check.hints import with_backtick_hints
 from symbolic_models.language.parser import parse_system
 from symbolic_models.language.scopes import variable_names
 from symbolic_models.readers.options import NO_OPTIONS, ReadOptions

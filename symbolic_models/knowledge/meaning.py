@@ -14,10 +14,10 @@ from symbolic_models.formula.nodes import Listing, Name, Nearest, Node
 from symbolic_models.knowledge import families
 from symbolic_models.knowledge.ground import Ground
 from symbolic_models.knowledge.inlining import Inliner
-from symbolic_models.language.check import Checker
-from symbolic_models.language.check_definitions import body_mistakes, cycle_mistake, cycles, naming_mistakes
-from symbolic_models.language.check_hints import shown, with_backtick_hints
-from symbolic_models.language.check_vocabulary import CELL_PARTS, Sort, Vocabulary, sort_of
+from symbolic_models.language.check.checker import Checker
+from symbolic_models.language.check.definitions import body_mistakes, cycle_mistake, cycles, naming_mistakes
+from symbolic_models.language.check.hints import shown, with_backtick_hints
+from symbolic_models.language.check.vocabulary import CELL_PARTS, Sort, Vocabulary, sort_of
 from symbolic_models.language.declarations import (
     Broken,
     DatasetDefinition,

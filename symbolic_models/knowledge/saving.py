@@ -1,9 +1,7 @@
 """Writes a knowledge base as a rule file, or adds declarations to a file that exists."""
 
 import os
-import unicodedata
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -20,9 +18,7 @@ from symbolic_models.knowledge.loading import load
 from symbolic_models.knowledge.rule_files import absolute, with_paths
 from symbolic_models.language import declarations as d
 from symbolic_models.language.writing import rules_text
-from symbolic_models.readers.text import decode, read_bytes
-
-_ENCODINGS = ("utf-8", "cp1252", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")
+from symbolic_models.readers.text import encoding_of, read_bytes
 
 
 def save(kb: KnowledgeBase, path: PathLike) -> None:
@@ -30,7 +26,7 @@ def save(kb: KnowledgeBase, path: PathLike) -> None:
 
     Included files are written out in place. A rule file has no scope, so each theorem gains it as a premise.
     """
-    target = _rule_file(path)
+    target = rule_file(path)
     declarations = [*_universe(kb.ground, target)]
     written = cache(lambda table: write_rows(table, target))
     for each in kb.declarations:
@@ -47,30 +43,29 @@ def save(kb: KnowledgeBase, path: PathLike) -> None:
 
 def append_model(path: PathLike, name: str, formula: Node | str, gloss: str | None = None) -> None:
     """Add a model at the end of a rule file, once it is checked against what the file says now."""
-    _rule_file(path)
+    rule_file(path)
     append(path, [load(path).with_model(name, formula, gloss).models[name]])
 
 
 def append(path: PathLike, declarations: Iterable[d.Declaration]) -> None:
-    """Add declarations at the end of a rule file, in its encoding and line endings. No byte that is there changes."""
-    target = _rule_file(path)
+    """Add declarations at the end of a rule file, in its encoding and line endings. The rest stays as it is."""
+    target = rule_file(path)
     before = read_bytes(target)
-    text = decode(before, os.fspath(path))
-    gap = "" if not text or text.endswith("\n\n") else "\n" if text.endswith("\n") else "\n\n"
+    encoding = encoding_of(before)
+    text = before.decode(encoding)
+    ending = next((each for each in ("\r\n", "\n", "\r") if each in text), "\n")
+    gap = "" if not text or text.endswith(2 * ending) else "\n" if text.endswith(ending) else "\n\n"
     addition = gap + rules_text(_seen_from(target.parent, each) for each in declarations)
-    for encoding in _ENCODINGS:
-        ending = next((each for each in ("\r\n", "\n", "\r") if each.encode(encoding) in before), "\n")
-        with suppress(UnicodeError, InputError):
-            after = before + addition.replace("\n", ending).encode(encoding)
-            if decode(after, os.fspath(path)) == unicodedata.normalize("NFC", text + addition):
-                break  # this is the encoding in which the file is read
-    else:
-        raise InputError(f"the encoding of {path} cannot hold what is to be added", hint="save the file as UTF-8")
+    try:
+        after = (text + addition.replace("\n", ending)).encode(encoding)
+    except UnicodeError:
+        message = f"the encoding of {path} cannot hold what is to be added"
+        raise InputError(message, hint="save the file as UTF-8") from None
     with replacing(target) as scratch:
         scratch.write_bytes(after)
 
 
-def _rule_file(path: PathLike) -> Path:
+def rule_file(path: PathLike) -> Path:
     if Path(path).suffix.lower() != ".rules":
         raise InputError(f"{path} is not a rule file", hint="its name must end in .rules")
     return Path(absolute(path))

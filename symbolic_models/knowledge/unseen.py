@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from symbolic_models.base.columns import Kind
-from symbolic_models.base.errors import did_you_mean
+from symbolic_models.base.errors import nearest
 from symbolic_models.formula.fold import walk
 from symbolic_models.formula.nodes import At, Compare, Listing, Literal, Member, Name, Node, Self
 from symbolic_models.formula.printing import literal_text, quote_name
 from symbolic_models.knowledge.ground import HINT_CANDIDATES, Ground, elements_text
-from symbolic_models.language.check_vocabulary import constant
+from symbolic_models.language.check.vocabulary import constant
 
 
 def unseen_values(core: Node, ground: Ground) -> list[str]:
@@ -16,8 +16,9 @@ def unseen_values(core: Node, ground: Ground) -> list[str]:
     noun = ground.universe.noun
     for subject, text in dict.fromkeys(_searches(core)):
         if isinstance(subject, Name) and (seen := _texts(subject.name, ground)) is not None and text not in seen:
-            near = did_you_mean(text, seen[:HINT_CANDIDATES])
-            hint = f"; did you mean {literal_text(near.partition('`')[2].rpartition('`')[0])}?" if near else ""
+            near = nearest(text, seen[:HINT_CANDIDATES])
+            hint = f"; did you mean {literal_text(near)}?" if near else ""
+            hint = hint if text else f"; for empty cells, write {quote_name(subject.name)} is missing"
             notes.append(f"no {noun} has {quote_name(subject.name)} {literal_text(text)}{hint}")
         elif isinstance(subject, Self) and (refusal := ground.refusal([text])):
             notes.append(str(refusal))

@@ -64,6 +64,7 @@ MISTAKES = (
     Mistake("select a \\ b", r"‸\\ *\S", "write the difference of two sets as `except`"),
     Mistake("select a and \\\n    b", r"‸\\", "an indented line continues the one above with no backslash"),
     Mistake("prove a ⊂ b", r"‸(?:⊂|⊇|⊃|subset\b)", "write `subset of` or `⊆`, with the smaller set first"),
+    Mistake("prove aᶜ = b", r"ᶜ *‸==?(?!=)", "compare sets with `===`"),
     Mistake("select a == ∅", r"‸∅", "write the empty set as `{{}}`"),
     Mistake(
         "model same: a ≡ b",

@@ -14,6 +14,7 @@ from symbolic_models.base.bits import Mask
 from symbolic_models.base.columns import Column, Kind, SetFamily, Table
 from symbolic_models.base.errors import InputError
 from symbolic_models.base.files import PathLike
+from symbolic_models.base.progress import note
 from symbolic_models.readers.cells import Cells, by_position, is_coded
 from symbolic_models.readers.dates import DATE_LIKE, SERIAL, is_date_name
 from symbolic_models.readers.delimited import read_delimited
@@ -136,6 +137,8 @@ def _open(source: Any, options: ReadOptions) -> Cells | SetFamily:
 
 def _open_file(path: PathLike, options: ReadOptions) -> Cells | SetFamily:
     name, suffix = display_name(path), suffix_of(path)
+    if options.sheet is not None and suffix not in (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ""):
+        note(f"{name} is no workbook, so --sheet has no effect")
     if suffix in _OTHER_FORMATS:
         raise _other_format(name, _OTHER_FORMATS[suffix])
     if name.lower().rstrip("/").endswith((".parquet", ".pq")) or parquet_parts(path):

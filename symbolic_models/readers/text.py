@@ -63,11 +63,16 @@ def _drained(pipe: Path | TextIO) -> bytes:
     return pipe.buffer.read() if hasattr(pipe, "buffer") else pipe.read().encode()
 
 
+def encoding_of(data: bytes) -> str:
+    found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]
+    return "utf-8" if found in (None, "ascii") else str(found)
+
+
 def decode(data: bytes, name: str, encoding: str | None = None) -> str:
     """Text with composed accents, "\\n" at each line's end and no byte-order mark."""
-    codec = encoding or chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]
+    codec = encoding or encoding_of(data)
     try:
-        text = data.decode(codec or "utf-8")
+        text = data.decode(codec)
     except UnicodeError:
         raise InputError(
             f"{name} is not {encoding or 'UTF-8, UTF-16 or Windows-1252'} text",

@@ -1,4 +1,4 @@
-"""Formulas as wires of a circuit in a SAT solver: for those whose BDD is too large, and for checking answers."""
+"""Formulas as wires of a circuit in a SAT solver, for those whose truth table or BDD is too large."""
 
 from __future__ import annotations
 
@@ -6,16 +6,11 @@ from dataclasses import dataclass
 
 from pysat.solvers import Solver
 
-from symbolic_models.base.deadline import check_deadline
 from symbolic_models.formula.fold import leaves
-from symbolic_models.formula.nodes import Iff, Node
-from symbolic_models.knowledge.algebra import evaluate
-from symbolic_models.reasoning.logic import is_tautology
+from symbolic_models.formula.nodes import Node
 
 _TRUE = 1
 _CONFLICTS = 2_000  # in one call of the solver
-_CALLS_TO_CHECK = 50
-_TABULATED = 14  # variables up to which a truth table is the quicker check
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,19 +60,3 @@ class Circuit:
 
     def never_holds(self, wire: Wire) -> bool:
         return self.can_hold(wire) is False
-
-
-def are_equal(left: Node, right: Node) -> bool:
-    """By logic alone. Where the solver gives up, as on long parities, a BDD decides or is `Undecided`."""
-    claim = Iff(left, right)
-    if len(inputs := leaves(claim)) <= _TABULATED:
-        everything = (1 << (1 << len(inputs))) - 1
-        columns = {leaf: everything // ((1 << (1 << place)) + 1) for place, leaf in enumerate(inputs)}
-        return evaluate(claim, columns, everything) & everything == everything
-    circuit = Circuit(claim)
-    same = evaluate(claim, circuit.leaves, circuit.true)
-    for _ in range(_CALLS_TO_CHECK):
-        check_deadline()
-        if (differ := circuit.can_hold(~same)) is not None:
-            return not differ
-    return is_tautology(claim)

@@ -13,6 +13,7 @@ from symbolic_models.formula.nodes import Call, Listing, Name, Node, Not
 from symbolic_models.formula.printing import is_chain, to_text
 from symbolic_models.knowledge.algebra import connected
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
+from symbolic_models.reasoning.comparisons import has_samples
 from symbolic_models.universe.protocol import Dataset
 
 if TYPE_CHECKING:
@@ -32,6 +33,7 @@ def formula_graph(kb: KnowledgeBase, answers: Mapping[str, Node], sets: bool = F
     parts = _parts_of_all(kb, list(roots.values()))
     uses = Counter([*roots.values(), *(part for below in parts.values() for part in below)])
     counts: dict[Node, int | None] = {}
+    are_counted = not has_samples(kb)
 
     def attributes(part: _Part) -> dict[str, Any]:
         if isinstance(part, str):
@@ -39,7 +41,8 @@ def formula_graph(kb: KnowledgeBase, answers: Mapping[str, Node], sets: bool = F
         if part not in counts:
             _count(kb, part, counts)
         text = to_text(part, sets=sets)
-        found = {"kind": _kind(kb, part), "label": text, "formula": text, "count": counts[part]}
+        count = counts[part] if are_counted else None
+        found = {"kind": _kind(kb, part), "label": text, "formula": text, "count": count}
         if (definition := kb.definition(part)) is not None and found["kind"] != "condition":
             found["detail"] = to_text(definition, sets=sets)
         return {key: value for key, value in found.items() if value is not None}
@@ -101,8 +104,7 @@ def _parts_of_all(kb: KnowledgeBase, roots: Sequence[Node]) -> dict[_Part, Seque
 def _is_named(kb: KnowledgeBase, node: Node) -> bool:
     if not isinstance(node, Name | Call):
         return False
-    is_set = kb.ground.family is not None and node.name in kb.ground.family.sets
-    return is_set or node.name in kb.models or node.name in kb.datasets
+    return node.name in kb.ground.sets or node.name in kb.models or node.name in kb.datasets
 
 
 def _is_condition(kb: KnowledgeBase, node: Node) -> bool:

@@ -96,7 +96,7 @@ def abstraction_levels(kb: KnowledgeBase) -> dict[str, int]:
 
     A feature or relation adds no layer, but passes on those that it uses.
     """
-    levels = dict.fromkeys(kb.ground.family.sets if kb.ground.family else (), 1)
+    levels = dict.fromkeys(kb.ground.sets, 1)
     uses: dict[str, set[str]] = {}
     for name, definition in kb.definitions.items():
         body = getattr(definition, "body", None)

@@ -1,7 +1,7 @@
 """Whether a statement holds for every element: a verdict with its scope, or the element that refutes it."""
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import product
 from typing import Literal
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from symbolic_models.base import limits
 from symbolic_models.base.columns import Kind
-from symbolic_models.base.deadline import check_deadline
+from symbolic_models.base.deadline import Deadline, check_deadline, under
 from symbolic_models.base.errors import InputError, LimitError, Undecided
 from symbolic_models.base.wording import counted, listed
 from symbolic_models.formula.fold import leaves
@@ -17,10 +17,12 @@ from symbolic_models.formula.nodes import Implies, Name, Node, Statement
 from symbolic_models.formula.printing import to_text
 from symbolic_models.knowledge.algebra import evaluate
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
+from symbolic_models.reasoning.comparisons import has_samples
 from symbolic_models.reasoning.counterexample import Counterexample, counterexample
 from symbolic_models.reasoning.logic import is_tautology
-from symbolic_models.reasoning.simplify.comparisons import has_samples
 from symbolic_models.universe.protocol import Dataset
+
+_TIME_FOR_LOGIC = 2.0
 
 
 @dataclass(frozen=True)
@@ -32,8 +34,6 @@ class Proof:
     counterexample: Counterexample | None = None
     failures: Dataset | None = None  # all the elements of the scope for which it fails
     notes: tuple[str, ...] = ()
-    name: str | None = None  # of a theorem
-    gloss: str | None = None
     exception_rate: float | None = None  # under a tolerance, where a proved statement may have failures
 
     @property
@@ -65,24 +65,17 @@ def _over_all_values(kb: KnowledgeBase, statement: Node, failures: Dataset) -> P
     """Each element stands for a whole region of values, so there is nothing to count."""
     reals = [name for name, kind in kb.universe.features.items() if kind is Kind.REAL]
     notes = [f"without a source, any real number may stand for {listed(reals)}"] if reals else []
-    where = "" if kb.condition is None else f" where {to_text(kb.condition)}"
     if not failures.is_empty:
         example = counterexample(kb, statement, failures)
-        return Proof(statement, "refuted", f"fails for some values{where}", False, example, notes=tuple(notes))
+        return Proof(statement, "refuted", f"fails for some values{kb.scope_words}", False, example, notes=tuple(notes))
     notes.append("no value is taken to be missing")
     by_logic = _by_logic(statement)
-    scope = f"holds for all values{where}"
+    scope = f"holds for all values{kb.scope_words}"
     return Proof(statement, "proved", scope, by_logic, notes=() if by_logic else (*notes, *_emptiness(kb, statement)))
 
 
-def check_theorems(kb: KnowledgeBase) -> list[Proof]:
-    """A proof for each theorem of the knowledge base, in order."""
-    return [replace(prove(kb, each.statement), name=each.name, gloss=each.gloss) for each in kb.theorems]
-
-
 def _extent(kb: KnowledgeBase) -> str:
-    elements = counted(kb.scope.count, "assignment" if kb.ground.free else kb.universe.noun)
-    return elements if kb.condition is None else f"{elements} where {to_text(kb.condition)}"
+    return counted(kb.scope.count, kb.ground.noun) + kb.scope_words
 
 
 def _is_over_variables(kb: KnowledgeBase, statement: Node) -> bool:
@@ -94,14 +87,15 @@ def _is_over_variables(kb: KnowledgeBase, statement: Node) -> bool:
 
 
 def _by_logic(statement: Node) -> bool | None:
-    with suppress(Undecided):
+    """A remark beside the verdict, so it gets little time, though some even where that has run out."""
+    with suppress(Undecided), under(Deadline(_TIME_FOR_LOGIC)):
         return is_tautology(statement)
     return None
 
 
 def _emptiness(kb: KnowledgeBase, statement: Node) -> tuple[str, ...]:
     """A note where a statement holds only for want of elements to fail on."""
-    noun = "assignment" if kb.ground.free else kb.universe.noun
+    noun = kb.ground.noun
     if kb.scope.is_empty:
         return (f"it holds only because no {noun} is in scope",)
     with suppress(InputError, Undecided):

@@ -6,7 +6,6 @@ from fractions import Fraction
 from symbolic_models.base.errors import Undecided
 from symbolic_models.base.wording import counted
 from symbolic_models.formula.nodes import Iff, Implies, Node, Statement
-from symbolic_models.formula.printing import to_text
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
 from symbolic_models.reasoning.prove import Proof
 
@@ -24,10 +23,9 @@ def tolerate(kb: KnowledgeBase, proof: Proof, tolerance: Fraction) -> Proof:
         return Proof(proof.statement, "undecided", stopped.message)
     rate = Fraction(proof.failures.count, concerned)
     within = rate <= tolerance
-    where = "" if kb.condition is None else f" where {to_text(kb.condition)}"
-    elements = counted(concerned, "assignment" if kb.ground.free else kb.universe.noun)
+    elements = counted(concerned, kb.ground.noun)
     scope = (
-        f"fails for {proof.failures.count:,} of the {elements}{where}{which} ({_percent(rate)}),"
+        f"fails for {proof.failures.count:,} of the {elements}{kb.scope_words}{which} ({_percent(rate)}),"
         f" {'within' if within else 'past'} the {allowance}"
     )
     verdict = replace(proof, scope=scope, counterexample=None if within else proof.counterexample)

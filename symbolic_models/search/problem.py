@@ -16,7 +16,6 @@ from symbolic_models.formula.nodes import Node
 DEFAULT_WORK = 1.0
 EXACT_WORK = 5.0  # whoever asks for an exact formula wants to know that it is the shortest
 NEAR_ENOUGH = Fraction(1, 100)  # a longer formula must gain more than this to be preferred
-LONGEST = 30  # leaves of a formula that is not exact
 
 Stop = Literal["finished", "work", "deadline", "too deep to prove"]
 

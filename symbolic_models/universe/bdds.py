@@ -124,8 +124,7 @@ class BddRows:
     def dataset(self, rows: Mask) -> BddSet:
         chosen = np.zeros(self.partition.holds.shape[1], bool)
         chosen[self.kinds[rows]] = True
-        with self.universe.within_capacity():
-            return BddSet(self.universe, self.partition.function(chosen))
+        return BddSet(self.universe, self.universe.attempt(lambda: self.partition.function(chosen), 0))
 
 
 class BddUniverse(Engine):
@@ -142,11 +141,11 @@ class BddUniverse(Engine):
 
     def attempt(self, work: Callable[[], _T], steps: int = _BRIEF) -> _T:
         """Work on diagrams, of at most so many steps if that is known. It is undecided once time or nodes run out."""
-        guarded = self.within_capacity()(work)
+        guarded = self._within_capacity()(work)
         return guarded() if steps < _BRIEF else in_time(guarded)
 
     @contextmanager
-    def within_capacity(self) -> Iterator[None]:
+    def _within_capacity(self) -> Iterator[None]:
         if self.encoding.manager.approx_num_inner_nodes() > self.encoding.capacity // 2:
             self.encoding.manager.gc()
         try:
@@ -179,7 +178,7 @@ class BddUniverse(Engine):
         return BddSet(self, self.attempt(lambda: self._satisfying(condition)))
 
     def evaluation(self) -> Evaluation:
-        """It shares what this universe has worked out already. Use it `within_capacity`."""
+        """It shares what this universe has worked out already. Use it within an `attempt`."""
         return Evaluation(self.encoding, self._algebra, self._memory)
 
     def _satisfying(self, condition: Node) -> Bdd:
@@ -193,13 +192,13 @@ class BddUniverse(Engine):
         return next(self.encoding.positions(function))
 
     def _at_positions(self, positions: Sequence[int]) -> BddSet:
-        with self.within_capacity():
+        with self._within_capacity():
             return BddSet(self, self.encoding.at_positions(positions))
 
     def rows(self, datasets: Sequence[Any], within: Any) -> BddRows:
         places = {self.function_of(within): 0}  # equal datasets are walked once
         lines = [places.setdefault((each & within).function, len(places)) for each in datasets]
-        with self.within_capacity():
+        with self._within_capacity():
             found = partition(self.encoding, list(places))
         kinds = np.flatnonzero(found.holds[0])
         kinds = kinds[np.argsort(found.first_codes()[kinds])]

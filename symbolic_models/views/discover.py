@@ -1,13 +1,12 @@
 """The views of `discover`."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
 from typing import Any
 
 from symbolic_models.base.columns import Value
 from symbolic_models.base.wording import counted, listed
-from symbolic_models.formula.nodes import Node
 from symbolic_models.knowledge.english.sentence import to_english
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
 from symbolic_models.numeric.archetypes.discovery import FoundArchetypes
@@ -18,8 +17,8 @@ from symbolic_models.numeric.measurements import Measurements, element_at
 from symbolic_models.numeric.taxonomy.discovery import FoundTaxonomy
 from symbolic_models.numeric.taxonomy.growth import State
 from symbolic_models.views.blocks import Block, Paragraph, Table, cell_text
+from symbolic_models.views.words import Show
 
-Show = Callable[[Node], str]
 _NAMED = 5  # rows or features that a sentence lists
 
 

@@ -1,19 +1,17 @@
 """The view of `explain`: the answer first, then how good it is, what was proved, and where it goes wrong."""
 
 import textwrap
-from collections.abc import Callable, Iterator, Sequence
-from fractions import Fraction
+from collections.abc import Iterator, Sequence
 
 from symbolic_models.base import limits
 from symbolic_models.base.wording import counted, listed
-from symbolic_models.formula.nodes import Node
 from symbolic_models.reasoning.explain.explanation import Amount, Explanation, Step
 from symbolic_models.reasoning.explain.goals import UNNAMED
 from symbolic_models.views.blocks import Block, Code, Paragraph, Table, cell_text
 from symbolic_models.views.elements import element_blocks
 from symbolic_models.views.text import PAGE_WIDTH
+from symbolic_models.views.words import Show, left_out_lines, score_text
 
-Show = Callable[[Node], str]
 _EXAMPLES = 3
 
 
@@ -103,14 +101,14 @@ def _quality(found: Explanation) -> str:
     step = found.headline
     covered = step.tp + step.fp
     if not found.crisp:
-        return f"Score {_score(step.score)} by {found.request.match}."
+        return f"Score {score_text(step.score)} by {found.request.match}."
     extent = (
         counted(int(covered), found.kb.universe.noun) if found.request.weights is None else f"Weight {_amount(covered)}"
     )
     if step.exact:
         return f"{extent}, with no false alarm and no miss."
     if step.precision is None or step.recall is None or found.lift is None or not step.size:
-        return f"Score {_score(step.score)}: a constant, which uses no condition."
+        return f"Score {score_text(step.score)}: a constant, which uses no condition."
     lift = format(found.lift, ",.1f" if (found.lift or 0) < 1e6 else ".1e")
     against = f"against {_percent(found.base_rate)} overall ({lift}×)"
     return f"{extent}; {_percent(step.precision)} are in the target, {against}; covers {_percent(step.recall)}."
@@ -132,7 +130,7 @@ def _steps(steps: Sequence[Step], show: Show, counts: bool, headline: Step | Non
 
 
 def _figures(step: Step) -> tuple[object, ...]:
-    return step.size, _score(step.score), _amount(step.tp), _amount(step.fp), _amount(step.fn)
+    return step.size, score_text(step.score), _amount(step.tp), _amount(step.fp), _amount(step.fn)
 
 
 def _proof(found: Explanation) -> Iterator[str]:
@@ -165,16 +163,12 @@ def _why_unproved(found: Explanation) -> str:
 def _inputs(found: Explanation) -> Iterator[str]:
     if found.features and found.crisp:
         yield f"Needs: {listed(found.features, most=12)}."
-    reasons: dict[str, list[str]] = {}
-    for name, reason in found.left_out.items():
-        reasons.setdefault(reason, []).append(name)
-    left_out = [f"{listed(names, most=5)} ({reason})" for reason, names in reasons.items()]
+    left_out = []
     if found.goal.unlabelled:
         left_out.append(f"{counted(found.goal.unlabelled, found.kb.universe.noun)} where the class is missing")
     if found.goal.unmatched:
         left_out.append(f"{counted(len(found.goal.unmatched), 'listed element')} in no set")
-    if left_out:
-        yield f"Left out: {'; '.join(left_out)}."
+    yield from left_out_lines(found.left_out, left_out)
 
 
 def _mistakes(found: Explanation) -> Iterator[Block]:
@@ -207,11 +201,6 @@ def _leaves(count: int) -> str:
 
 def _amount(amount: Amount) -> str:
     return f"{amount:,}" if isinstance(amount, int) else f"{amount:,.10g}" if amount >= 1e6 else f"{amount:,.6g}"
-
-
-def _score(score: Fraction) -> str:
-    """Only an exact formula is shown as 1."""
-    return "1.000" if score == 1 else f"{min(float(score), 0.999):.3f}"
 
 
 def _percent(share: float) -> str:

@@ -16,6 +16,7 @@ from symbolic_models.reasoning.features.needs import Needs
 from symbolic_models.universe.protocol import Element
 from symbolic_models.views.blocks import Block, Code, Grids, Paragraph, Table, cell_text
 from symbolic_models.views.elements import element_blocks
+from symbolic_models.views.words import left_out_lines
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -37,9 +38,8 @@ def needs_blocks(kb: KnowledgeBase, needs: Needs, under_title: bool = False) -> 
         yield Paragraph(f"It needs no feature, as it holds {'no' if goal.dataset.is_empty else 'every'} {noun}.")
     else:
         yield from _sets(needs, noun)
-    reasons = dict.fromkeys(needs.left_out.values())
-    if names := {why: [name for name, its in needs.left_out.items() if its == why] for why in reasons}:
-        yield Paragraph(*(f"Left out ({why}): {listed(each, most=_MOST_NAMES)}." for why, each in names.items()))
+    if needs.left_out:
+        yield Paragraph(*left_out_lines(needs.left_out))
 
 
 def _names(features: Sequence[Node]) -> list[str]:

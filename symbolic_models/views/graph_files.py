@@ -5,17 +5,16 @@ from __future__ import annotations
 import html
 import io
 import numbers
-import os
 import re
 import subprocess
-import sys
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from symbolic_models.base.deadline import DEFAULT_TIME_LIMIT, current_deadline
 from symbolic_models.base.errors import InputError, Undecided
-from symbolic_models.base.files import PathLike, replacing
+from symbolic_models.base.files import PathLike, replacing, writable
+from symbolic_models.base.processes import python_running
 from symbolic_models.base.wording import listed
 from symbolic_models.views.graph_dot import to_dot
 from symbolic_models.views.graph_mermaid import to_mermaid
@@ -37,15 +36,9 @@ sys.stdout.buffer.write(graph.draw(format=sys.argv[1], prog=graph.graph_attr["la
 
 def check_graph_path(path: PathLike) -> None:
     """Refuse a path that `write_graph` could not write, before the work that the graph will show."""
-    target = Path(path)
-    if target.suffix.lower() not in _WRITERS:
+    if Path(path).suffix.lower() not in _WRITERS:
         raise InputError(f"cannot tell a graph format from {path}", hint=f"end it in {listed(list(_WRITERS), 'or')}")
-    if not os.path.isdir(target.parent):  # noqa: PTH112 - unlike Path.is_dir, it never raises
-        raise InputError(f"cannot write {path}: there is no folder {target.parent}")
-    if os.path.isdir(target):  # noqa: PTH112
-        raise InputError(f"cannot write {path}: it is a folder")
-    if not os.access(target.parent, os.W_OK):
-        raise InputError(f"cannot write {path}: the folder {target.parent} is read-only")
+    writable(path)
 
 
 def write_graph(graph: nx.Graph, path: PathLike) -> str | None:
@@ -78,9 +71,8 @@ def _draw(graph: nx.Graph, image_format: str, settings: str = "") -> bytes:
     hint = "narrow the graph, or write it as .graphml or .dot"
     try:
         drawn = subprocess.run(
-            [sys.executable, "-P", "-c", _DRAW, image_format, settings],
+            **python_running(_DRAW, image_format, settings),
             input=to_dot(graph).encode(),
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
             capture_output=True,
             timeout=seconds,
         )

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import TYPE_CHECKING
 
 from symbolic_models.base.wording import counted
 from symbolic_models.formula.fold import size
-from symbolic_models.formula.nodes import Call, Name, Node
+from symbolic_models.formula.nodes import Call, Name
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
 from symbolic_models.reasoning.hierarchy import Inclusions, abstraction_levels
 from symbolic_models.views.blocks import Block, Paragraph, Table, shortened
-from symbolic_models.views.theorems import left_out_lines
+from symbolic_models.views.words import Show, left_out_lines
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -36,7 +36,7 @@ class Entry:
     kind: str
 
 
-def entries_of(kb: KnowledgeBase, found: Inclusions, show: Callable[[Node], str]) -> list[Entry]:
+def entries_of(kb: KnowledgeBase, found: Inclusions, show: Show) -> list[Entry]:
     levels, entries = abstraction_levels(kb), []
     for group in found.groups:
         first = group.nodes[0]

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from symbolic_models.base.wording import counted, listed
-from symbolic_models.formula.nodes import And, Node, join
+from symbolic_models.formula.nodes import And, join
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
 from symbolic_models.reasoning.concepts.context import Context
 from symbolic_models.reasoning.concepts.lattice import Concept, Iceberg
 from symbolic_models.views.blocks import Block, Paragraph, Table, cell_text, shortened
 from symbolic_models.views.hierarchy import direction_for
-from symbolic_models.views.theorems import left_out_lines
+from symbolic_models.views.words import Show, left_out_lines
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -31,7 +31,7 @@ class LatticeView:
     count: int
     complete: bool
     min_support: int
-    show: Callable[[Node], str]
+    show: Show
 
     @cached_property
     def _headline(self) -> str:

@@ -13,9 +13,8 @@ _LONGEST_MEANING = 70
 
 
 def knowledge_blocks(kb: KnowledgeBase) -> Iterator[Block]:
-    where = "" if kb.condition is None else f" where {to_text(kb.condition)}"
-    yield Paragraph(f"{kb.name or 'A knowledge base'}: {counted(kb.scope.count, kb.universe.noun)}{where}")
-    sets = kb.ground.family.sets if kb.ground.family else {}
+    yield Paragraph(f"{kb.name or 'A knowledge base'}: {counted(kb.scope.count, kb.universe.noun)}{kb.scope_words}")
+    sets = kb.ground.sets
     yield from _listing(["set", "elements"], [(name, f"{len(members):,}") for name, members in sets.items()])
     yield from _listing(["feature", "kind"], [(name, kind) for name, kind in kb.features.items() if name not in sets])
     for noun, definitions in (("relation", kb.relations), ("model", kb.models), ("dataset", kb.datasets)):

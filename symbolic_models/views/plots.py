@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from symbolic_models.base.errors import InputError
-from symbolic_models.base.files import PathLike, replacing
+from symbolic_models.base.files import PathLike, replacing, writable
 from symbolic_models.base.wording import listed
 from symbolic_models.views.graph_style import EDGE, FAINT_INK, INK
 
@@ -48,8 +48,7 @@ def check_plot_path(path: PathLike) -> None:
     """Refuse a name that `save_figure` would refuse, before the work is done."""
     if Path(path).suffix.lower() not in _UNDATED:
         raise InputError(f"cannot tell a picture format from {path}", hint=f"end it in {listed(list(_UNDATED), 'or')}")
-    if not Path(path).parent.is_dir():
-        raise InputError(f"cannot write {path}: there is no folder {Path(path).parent}")
+    writable(path)
 
 
 @contextmanager

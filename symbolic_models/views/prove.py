@@ -1,17 +1,18 @@
 """The view of `prove`."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from symbolic_models.base.wording import counted
 from symbolic_models.formula.fold import size
 from symbolic_models.formula.nodes import FALSE, TRUE, Node
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
+from symbolic_models.reasoning.comparisons import has_samples
 from symbolic_models.reasoning.counterexample import Counterexample
 from symbolic_models.reasoning.prove import Proof, TruthTable
-from symbolic_models.reasoning.simplify.comparisons import has_samples
 from symbolic_models.views.blocks import Block, Code, Paragraph, Table
 from symbolic_models.views.elements import element_blocks
+from symbolic_models.views.words import Show
 
 EXCEPTIONS_SHOWN = 20
 if TYPE_CHECKING:
@@ -21,7 +22,7 @@ _LONG_CONCLUSION = 3
 _LOGIC = {True: "It holds by logic alone.", False: "That is a fact of this universe, not of logic alone."}
 
 
-def proof_blocks(kb: KnowledgeBase, proof: Proof, show: Callable[[Node], str]) -> Iterator[Block]:
+def proof_blocks(kb: KnowledgeBase, proof: Proof, show: Show) -> Iterator[Block]:
     yield Code(show(proof.statement))
     title = "Holds approximately" if proof.verdict == "proved" and proof.count else proof.verdict.capitalize()
     lines = [f"{title}: {'' if proof.verdict == 'undecided' else 'it '}{proof.scope}."]
@@ -36,7 +37,7 @@ def proof_blocks(kb: KnowledgeBase, proof: Proof, show: Callable[[Node], str]) -
         yield from _counterexample_blocks(kb, proof.counterexample, show)
 
 
-def _counterexample_blocks(kb: KnowledgeBase, example: Counterexample, show: Callable[[Node], str]) -> Iterator[Block]:
+def _counterexample_blocks(kb: KnowledgeBase, example: Counterexample, show: Show) -> Iterator[Block]:
     yield Paragraph("Counterexample:")
     is_row = kb.universe.table is not None
     if is_row or not kb.ground.dimensions:
@@ -46,7 +47,7 @@ def _counterexample_blocks(kb: KnowledgeBase, example: Counterexample, show: Cal
     yield Table((), [(name, "missing" if value is None else value) for name, value in facts.items()])
 
 
-def derivation_blocks(kb: KnowledgeBase, derivation: "Derivation", show: Callable[[Node], str]) -> Iterator[Block]:
+def derivation_blocks(kb: KnowledgeBase, derivation: "Derivation", show: Show) -> Iterator[Block]:
     def said(node: Node) -> str:
         return "a contradiction" if node == FALSE else show(node)
 
@@ -68,7 +69,7 @@ def derivation_blocks(kb: KnowledgeBase, derivation: "Derivation", show: Callabl
     yield Table(("step", f"{kb.universe.noun}s", "theorem", "gives"), rows)
 
 
-def truth_table_blocks(kb: KnowledgeBase, table: TruthTable, show: Callable[[Node], str]) -> Iterator[Block]:
+def truth_table_blocks(kb: KnowledgeBase, table: TruthTable, show: Show) -> Iterator[Block]:
     """Over a source, each line also says how many elements have those values."""
     sampled = has_samples(kb)
     is_told = sampled or not kb.ground.free or kb.condition is not None

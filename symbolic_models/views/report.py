@@ -14,17 +14,12 @@ from symbolic_models.views.html import to_html
 from symbolic_models.views.report_markup import Markup, figures, joined, lead, meter, remark, sheet, tag
 from symbolic_models.views.report_pictures import hierarchy_picture, network_picture
 from symbolic_models.views.report_style import STYLE
+from symbolic_models.views.theorems import KIND_TITLES
 
 _Parts = Iterator[Markup | None]
 _MOST_FEATURES = 60
 _MOST_ROWS = 10  # of a list of theorems, links or equal names
 _MOST_BARS = 20
-_THEOREM_KINDS = {
-    "fact": "Always true",
-    "equivalence": "Equivalences",
-    "implication": "Implications",
-    "exclusion": "Exclusions",
-}
 # Were anything to slip through the escaping, it could still neither run nor fetch.
 _HEAD = (
     '<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">'
@@ -98,7 +93,7 @@ def _malleabilities(report: Any) -> list[tuple[str, str]]:
 
 
 def _features(kb: KnowledgeBase) -> Markup:
-    sets = kb.ground.family.sets if kb.ground.family else {}
+    sets = kb.ground.sets
     chips = [tag("span", name, " ", tag("i", kind)) for name, kind in kb.features.items() if name not in sets]
     more = [tag("span", f"and {len(chips) - _MOST_FEATURES:,} more")] if len(chips) > _MOST_FEATURES else []
     return tag("div", *chips[:_MOST_FEATURES], *more, kind="chips")
@@ -160,7 +155,7 @@ def _theorems(kb: KnowledgeBase, report: Any) -> _Parts:
         f"A theorem's support is the number of {noun}s that meet its premise."
     )
     cut = not found.complete
-    for kind, title in _THEOREM_KINDS.items():
+    for kind, title in KIND_TITLES.items():
         of_kind = [each for each in found.theorems if each.kind == kind]
         shown = of_kind[:_MOST_ROWS]
         part = f", from the first {len(shown)} of {len(of_kind):,}" if len(of_kind) > len(shown) else ""

@@ -11,7 +11,7 @@ from symbolic_models.views.elements import element_blocks
 
 def selection_blocks(kb: KnowledgeBase, selected: Selected) -> Iterator[Block]:
     count, listed = selected.dataset.count, len(selected.members)
-    noun = "assignment" if kb.ground.free else kb.universe.noun
+    noun = kb.ground.noun
     yield Paragraph(f"{count:,} of {counted(kb.scope.count, noun)}")
     yield from element_blocks(kb, selected.dataset, listed, kb.features_of(selected.formula))
     if 0 < listed < count:

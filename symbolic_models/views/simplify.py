@@ -1,19 +1,19 @@
 """The view of `simplify`."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from symbolic_models.base.wording import counted
-from symbolic_models.formula.nodes import And, Literal, Node, Or
-from symbolic_models.formula.printing import to_text
+from symbolic_models.formula.nodes import And, Literal, Or
 from symbolic_models.knowledge.english.sentence import to_english
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
-from symbolic_models.reasoning.simplify.comparisons import has_samples
+from symbolic_models.reasoning.comparisons import has_samples
 from symbolic_models.reasoning.simplify.simplifying import Simplified
 from symbolic_models.views.blocks import Block, Code, Paragraph
+from symbolic_models.views.words import Show
 
 
 def simplified_blocks(
-    kb: KnowledgeBase, found: Simplified, size_before: int, late: bool, show: Callable[[Node], str]
+    kb: KnowledgeBase, found: Simplified, size_before: int, late: bool, show: Show
 ) -> Iterator[Block]:
     yield Code(show(found.formula))
     if not kb.ground.free and found.size:
@@ -37,12 +37,11 @@ def term_count(found: Simplified) -> int | None:
 
 
 def equality_scope(kb: KnowledgeBase) -> str:
-    where = "" if kb.condition is None else f" where {to_text(kb.condition)}"
     if has_samples(kb):
-        return f"for all values of its names{where}, with numbers real and none missing"
+        return f"for all values of its names{kb.scope_words}, with numbers real and none missing"
     if kb.ground.free:
-        return f"for all values of its variables{where}"
-    return f"on {'the' if kb.scope.count == 1 else 'all'} {counted(kb.scope.count, kb.universe.noun)}{where}"
+        return f"for all values of its variables{kb.scope_words}"
+    return f"on {'the' if kb.scope.count == 1 else 'all'} {counted(kb.scope.count, kb.universe.noun)}{kb.scope_words}"
 
 
 def minimality_scope(found: Simplified) -> str:

@@ -1,11 +1,9 @@
 """The view of `solve`."""
 
-from collections.abc import Callable, Iterator
-from fractions import Fraction
+from collections.abc import Iterator
 
 from symbolic_models.base.wording import counted, listed
 from symbolic_models.formula.fold import substitute
-from symbolic_models.formula.nodes import Node
 from symbolic_models.knowledge.english.sentence import to_english
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
 from symbolic_models.reasoning.solve.answer import Answer, Bound, Request, Solution
@@ -14,8 +12,7 @@ from symbolic_models.reasoning.solve.pairings import explained_by, inherited_fea
 from symbolic_models.universe.protocol import Dataset, Element
 from symbolic_models.views.blocks import Block, Code, Paragraph, Table, cell_text, shortened
 from symbolic_models.views.text import PAGE_WIDTH, to_text, width
-
-Show = Callable[[Node], str]
+from symbolic_models.views.words import Show, score_text
 
 _WIDEST_TABLE = 120
 _MEMBERS_WIDTH = 50
@@ -136,14 +133,14 @@ def _in_full(kb: KnowledgeBase, solution: Solution, show: Show) -> Iterator[Bloc
         }
         yield Table([], [fact for fact in facts.items() if fact[1]])
     if solution.score is not None:
-        yield Paragraph(f"The score is {_score(solution.score)}.")
+        yield Paragraph(f"The score is {score_text(solution.score)}.")
 
 
 def _table(kb: KnowledgeBase, answer: Answer, show: Show) -> Table:
     rows = []
     for solution in answer.solutions:
         datasets = [kb.extension(model) for model in solution.models.values()]
-        row = {} if solution.score is None else {"score": _score(solution.score)}
+        row = {} if solution.score is None else {"score": score_text(solution.score)}
         row |= {show(unknown): show(value) for unknown, value in values_of(solution).items()}
         row[f"{kb.universe.noun}s"] = " / ".join(f"{each.count:,}" for each in datasets)
         row["features"] = "" if kb.ground.family else ", ".join(inherited_features(kb, solution))
@@ -158,18 +155,9 @@ def _one_by_one(kb: KnowledgeBase, system: System, answer: Answer, show: Show) -
     for number, solution in enumerate(answer.solutions, 1):
         title = f"{number}{'*' if solution.trivial else '.'}"
         if solution.score is not None:
-            title += f" Score {_score(solution.score)}"
+            title += f" Score {score_text(solution.score)}"
         if len(system.approximate) == 1:
             left, right = (kb.extension(substitute(side, solution.models)) for side in system.approximate[0].children)
             shared = counted((left & right).count, kb.universe.noun)
             title += f": {shared} in both sides, {(left ^ right).count:,} in one only"
         yield Paragraph(title, *(f"  {show(unknown)}  {show(value)}" for unknown, value in values_of(solution).items()))
-
-
-def _score(score: Fraction) -> str:
-    """A score that falls short of 1 is never rounded up to it."""
-    return (
-        f"{float(score):.1e}"
-        if score < 0.001
-        else f"{float(score if score == 1 else min(score, Fraction(999, 1000))):.3f}"
-    )

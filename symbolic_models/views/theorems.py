@@ -2,24 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from symbolic_models.base.wording import counted, listed
-from symbolic_models.formula.nodes import Iff, Node
+from symbolic_models.formula.nodes import Iff
 from symbolic_models.knowledge.english.sentence import to_english
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
 from symbolic_models.reasoning.concepts.context import Context
 from symbolic_models.reasoning.theorems.basis import Basis, Implication
 from symbolic_models.views.blocks import Block, Paragraph, Table
+from symbolic_models.views.words import Show, left_out_lines
 
 if TYPE_CHECKING:
     import networkx as nx
 
-Show = Callable[[Node], str]
 
 SHOWN_OF_A_KIND = 10  # unless the user sets a bound
-_TITLES = {
+KIND_TITLES = {
     "fact": "Always true",
     "equivalence": "Equivalences",
     "implication": "Implications",
@@ -74,11 +74,6 @@ def _once_each(theorems: Sequence[Implication]) -> list[Implication]:
     return list(first.values())
 
 
-def left_out_lines(left_out: Mapping[str, str]) -> list[str]:
-    columns = [f"{name} ({reason})" for name, reason in left_out.items()]
-    return [f"Left out: {listed(columns, most=8)}."] if columns else []
-
-
 def theorem_blocks(
     kb: KnowledgeBase, context: Context, basis: Basis, max_premise: int | None, most: int | None, show: Show
 ) -> Iterator[Block]:
@@ -94,7 +89,7 @@ def theorem_blocks(
             continue
         hidden += len(different) - len(shown)
         twice = len(all_of_kind) - len(different)
-        title = _TITLES[kind] + (
+        title = KIND_TITLES[kind] + (
             f", the first {len(shown)} of {len(different):,}" if len(different) > len(shown) else ""
         )
         yield Paragraph(title + (f" ({twice:,} with a theorem for each direction):" if twice else ":"))

@@ -12,8 +12,8 @@ from symbolic_models.base.errors import InputError, LimitError
 from symbolic_models.formula import nodes as n
 from symbolic_models.formula.fold import substitute
 from symbolic_models.formula.printing import to_text
-from symbolic_models.formula.sql import term_sql, to_sql
-from symbolic_models.formula.sql_dialects import DIALECTS
+from symbolic_models.formula.sql.dialects import DIALECTS
+from symbolic_models.formula.sql.writing import term_sql, to_sql
 from symbolic_models.language.parser import parse_formula
 from tests.formula.naive import Marker, holds, random_formula, value
 

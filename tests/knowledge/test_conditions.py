@@ -12,8 +12,9 @@ from symbolic_models.base import limits
 from symbolic_models.base.bits import unpack
 from symbolic_models.base.errors import InputError, LimitError
 from symbolic_models.formula.printing import to_text
+from symbolic_models.knowledge.conditions.choice import choose
 from symbolic_models.knowledge.conditions.decimals import number_cut
-from symbolic_models.knowledge.conditions.gather import conditions_of
+from symbolic_models.knowledge.conditions.gather import gather
 from symbolic_models.knowledge.loading import load
 
 NUMBERS = """
@@ -30,6 +31,10 @@ model small:
 dataset primes = prime
 dataset seen = {8, 10}
 """
+
+
+def conditions_of(kb, use=None, ignore=None, target=None, **how):
+    return gather(kb, choose(kb, use, ignore, target), [] if target is None else [kb.extension(target)], **how)
 
 
 def texts(conditions):

@@ -5,8 +5,7 @@ import math
 import pytest
 
 from symbolic_models.knowledge.loading import from_rules, load
-from symbolic_models.reasoning.prove import check_theorems
-from tests.knowledge.bases import RULES, count, members, mistakes, shipped
+from tests.knowledge.bases import RULES, check_theorems, count, members, mistakes, shipped
 
 
 @pytest.mark.parametrize("name", ["numbers", "lattice", "plants", "family", "queens", "pigeons"])

@@ -10,8 +10,7 @@ from symbolic_models.base.errors import InputError
 from symbolic_models.knowledge.loading import from_rules, load, of_variables
 from symbolic_models.knowledge.saving import append_model, save
 from symbolic_models.readers.options import ReadOptions
-from symbolic_models.reasoning.prove import check_theorems
-from tests.knowledge.bases import RULES, members, shipped
+from tests.knowledge.bases import RULES, check_theorems, members, shipped
 from tests.knowledge.test_knowledge_base import SEEDLING
 
 

@@ -35,7 +35,7 @@ def test_five_way_cuts():
 def test_the_major_categories_of_iris(iris):
     assert np.bincount([len(each.features) for each in iris.categories]).tolist() == [0, 10, 24, 18, 5]
     assert iris.memberships.any(axis=1).sum() == 149
-    assert iris.gate == pytest.approx(16.4, abs=1.1)  # it moves so far with the way that ties fall in the trees
+    assert iris.gate == pytest.approx(16.4, abs=0.3)  # it moves with the way that ties fall in the trees
     overlaps = [each.overlap for each in iris.categories]
     assert overlaps == sorted(overlaps)
     order = np.random.default_rng(0).permutation(150)

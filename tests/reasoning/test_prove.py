@@ -115,9 +115,10 @@ def holds(node, world):
     return {Not: not a, And: a and b, Or: a or b, Xor: a != b, Implies: b or not a, Iff: a == b}[type(node)]
 
 
-@pytest.mark.parametrize("few", [12, 0], ids=["pyeda", "oxidd"])
-def test_logic_against_every_assignment(few, monkeypatch):
-    monkeypatch.setattr(logic, "FEW_VARIABLES", few)
+@pytest.mark.parametrize(("tabulated", "calls"), [(14, 1), (-1, 1), (-1, 0)], ids=["table", "solver", "diagram"])
+def test_logic_against_every_assignment(tabulated, calls, monkeypatch):
+    monkeypatch.setattr(logic, "_TABULATED", tabulated)
+    monkeypatch.setattr(logic, "_SOLVER_CALLS", calls)
     worlds = [dict(zip("pqr", values, strict=True)) for values in product((False, True), repeat=3)]
     rng = random.Random(1)
     for formula in (random_formula(rng, 4) for _ in range(60)):

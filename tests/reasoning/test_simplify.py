@@ -10,12 +10,11 @@ import pytest
 import symbolic_models as sm
 from symbolic_models.base.deadline import Deadline, under
 from symbolic_models.formula.fold import size, walk
-from symbolic_models.formula.nodes import Name, Xor
+from symbolic_models.formula.nodes import Iff, Name, Xor
 from symbolic_models.knowledge.loading import of_variables
 from symbolic_models.language.parser import parse_formula
-from symbolic_models.reasoning.logic import evaluate
-from symbolic_models.reasoning.simplify import circuit, set_cover, two_level
-from symbolic_models.reasoning.simplify.circuit import are_equal
+from symbolic_models.reasoning.logic import evaluate, is_tautology
+from symbolic_models.reasoning.simplify import set_cover, two_level
 from symbolic_models.reasoning.simplify.diagram import Diagram
 from symbolic_models.reasoning.simplify.simplifying import simplify
 from symbolic_models.reasoning.simplify.table import table
@@ -114,16 +113,7 @@ def test_after_the_deadline_the_answer_is_still_equal():
     with under(Deadline(0)):
         found = simplify(kb, formula)
     assert not found.minimal
-    assert are_equal(found.formula, formula)
-
-
-@pytest.mark.parametrize("tabulated", [14, 0])
-def test_the_check_tells_formulas_apart(tabulated, monkeypatch):
-    monkeypatch.setattr(circuit, "_TABULATED", tabulated)
-    rng = random.Random(4)
-    texts = [random_formula(rng, names(2), 4, ("and", "or", "xor", "iff", "implies")) for _ in range(20)]
-    for one, other in combinations(texts, 2):
-        assert are_equal(parse_formula(one), parse_formula(other)) == (values(one, 2) == values(other, 2))
+    assert is_tautology(Iff(found.formula, formula))
 
 
 def best_cover(sets, weights):

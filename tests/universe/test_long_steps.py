@@ -8,9 +8,8 @@ import pytest
 
 from symbolic_models.api.interrupts import interruptible
 from symbolic_models.base import threads
-from symbolic_models.base.deadline import Deadline, check_deadline, time_limit, under
+from symbolic_models.base.deadline import Deadline, check_deadline, time_limit, time_share, under
 from symbolic_models.base.errors import Undecided
-from symbolic_models.base.time_shares import time_share
 from symbolic_models.knowledge.loading import from_rules
 from symbolic_models.universe import integers, sorted_index
 from tests.universe.conftest import extension

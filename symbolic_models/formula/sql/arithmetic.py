@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from symbolic_models.base.columns import Kind
 from symbolic_models.formula.printing import Level
-from symbolic_models.formula.sql_dialects import Dialect
-from symbolic_models.formula.sql_terms import Term, as_date
+from symbolic_models.formula.sql.dialects import Dialect
+from symbolic_models.formula.sql.terms import Term, as_date
 
 _MOST_FACTORS = 8  # a whole power up to this is a product, which is exact where POWER would round
 

@@ -6,9 +6,9 @@ from symbolic_models.base.columns import Kind
 from symbolic_models.base.errors import InputError
 from symbolic_models.formula.folding import MIRRORED
 from symbolic_models.formula.printing import literal_text
-from symbolic_models.formula.sql_dialects import Dialect
-from symbolic_models.formula.sql_logic import Test, all_of, any_of, atom
-from symbolic_models.formula.sql_terms import TRUTH_SPELLINGS, Term, as_date
+from symbolic_models.formula.sql.dialects import Dialect
+from symbolic_models.formula.sql.logic import Test, all_of, any_of, atom
+from symbolic_models.formula.sql.terms import TRUTH_SPELLINGS, Term, as_date
 
 _OPPOSITES = {"=": "<>", "IN": "NOT IN", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from symbolic_models.base.columns import Column, Kind, Value
 from symbolic_models.formula.printing import Level
-from symbolic_models.formula.sql_dialects import Dialect
-from symbolic_models.formula.sql_logic import Test, atom
+from symbolic_models.formula.sql.dialects import Dialect
+from symbolic_models.formula.sql.logic import Test, atom
 
 TRUTH_SPELLINGS = (("false", "f", "no", "n", "0"), ("true", "t", "yes", "y", "1"))
 

@@ -11,11 +11,11 @@ from symbolic_models.formula import nodes as n
 from symbolic_models.formula.fold import fold
 from symbolic_models.formula.folding import fold_conditions
 from symbolic_models.formula.printing import Level
-from symbolic_models.formula.sql_arithmetic import arithmetic, function, negative, widened
-from symbolic_models.formula.sql_comparisons import among, between, compare, missing
-from symbolic_models.formula.sql_dialects import Dialect, find_dialect
-from symbolic_models.formula.sql_logic import Test, all_of, any_of, chained
-from symbolic_models.formula.sql_terms import Term, column_term, constant
+from symbolic_models.formula.sql.arithmetic import arithmetic, function, negative, widened
+from symbolic_models.formula.sql.comparisons import among, between, compare, missing
+from symbolic_models.formula.sql.dialects import Dialect, find_dialect
+from symbolic_models.formula.sql.logic import Test, all_of, any_of, chained
+from symbolic_models.formula.sql.terms import Term, column_term, constant
 
 _OTHER_ROWS = "it reads other rows"
 _REASONS: dict[type, str] = {

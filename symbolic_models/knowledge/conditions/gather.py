@@ -16,7 +16,7 @@ from symbolic_models.base.threads import each_of
 from symbolic_models.formula.nodes import Name, Node
 from symbolic_models.knowledge.conditions import categories, cuts
 from symbolic_models.knowledge.conditions.categories import Recipe
-from symbolic_models.knowledge.conditions.choice import Choice, Names, choose
+from symbolic_models.knowledge.conditions.choice import Choice
 from symbolic_models.knowledge.conditions.thresholds import Axis, Condition
 from symbolic_models.knowledge.conditions.vocabulary import Conditions, allocate
 from symbolic_models.knowledge.ground import listed_universe
@@ -24,19 +24,6 @@ from symbolic_models.knowledge.knowledge_base import KnowledgeBase
 from symbolic_models.universe.protocol import Dataset
 
 NAMES_ROWS = "names rows"
-
-
-def conditions_of(
-    kb: KnowledgeBase,
-    use: Names = None,
-    ignore: Names = None,
-    target: Node | None = None,
-    training: Mask | None = None,
-    max_size: int | None = None,
-) -> Conditions:
-    """The conditions that a formula may use, over the scope. Nothing in `target` is among them. See `gather`."""
-    targets = [] if target is None else [kb.extension(target)]
-    return gather(kb, choose(kb, use, ignore, target), targets, training=training, max_size=max_size)
 
 
 def gather(
@@ -148,7 +135,7 @@ def _recipes(
     thinned = []
     if axes:
         sample, whole = cuts.sample_of(rows, training)
-        levels = list(each_of(lambda axis: cuts.Levels.of(axis, sample), axes, rows))
+        levels = each_of(lambda axis: cuts.Levels.of(axis, sample), axes, rows)
         for each in levels:
             if each.axis.column.kind is Kind.INTEGER and len(each.values) <= categories.FEW_INTEGERS:
                 by_column[each.axis.name] = _integer_equalities(each, whole and training is None)
@@ -157,6 +144,7 @@ def _recipes(
         chosen = cuts.choose_gaps(levels, rooms[0] - taken, targets, sample, sampled)
         finer = cuts.choose_gaps(levels, rooms[1] - taken, targets[:0], sample, None) if rooms[1] > rooms[0] else chosen
         for each, needed, more in zip(levels, chosen, finer, strict=True):
+            check_deadline()
             gaps = np.union1d(needed, more)
             for cut, spare in zip(each.cuts(gaps), np.isin(gaps, needed, invert=True).tolist(), strict=True):
                 by_column[each.axis.name] += [(side.condition(spare), side.bits) for side in each.axis.thresholds(cut)]

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 def is_condition(kb: KnowledgeBase, name: str) -> bool:
     """Whether the name is said of an element, where a feature would be the subject of a clause."""
-    return name in kb.models or name in kb.datasets or name in lexicon_of(kb).glosses or _is_set(kb, name)
+    return name in kb.models or name in kb.datasets or name in lexicon_of(kb).glosses or name in kb.ground.sets
 
 
 def feature(kb: KnowledgeBase, name: str, arguments: Sequence[Term] = ()) -> Term:
@@ -64,7 +64,7 @@ def condition(
     if gloss is not None and subject != lexicon.subject and (is_sentence(gloss) or _mentions(gloss, lexicon.subject)):
         gloss = None  # it is worded for the element that is being tested
     if gloss is None:
-        if _is_set(kb, name) or name in kb.datasets:
+        if name in kb.ground.sets or name in kb.datasets:
             return being(subject, quoted(name) if " " in name else value_words(name), stem="in")
         return satisfying(subject, _title(name, arguments))
     claim = sentence_claim(gloss) if is_sentence(gloss) else predicate_claim(subject, gloss)
@@ -149,10 +149,6 @@ def _title(name: str, arguments: Sequence[Term]) -> str:
 
 def _mentions(text: str, word: str) -> bool:
     return f" {word} " in re.sub(r"[^\w ]", " ", f" {text} ")
-
-
-def _is_set(kb: KnowledgeBase, name: str) -> bool:
-    return kb.ground.family is not None and name in kb.ground.family.sets
 
 
 def _gaps(kb: KnowledgeBase, name: str) -> Gaps:

@@ -14,9 +14,9 @@ from symbolic_models.base.errors import InputError, did_you_mean
 from symbolic_models.base.trampoline import Steps, each, unwind
 from symbolic_models.formula import nodes
 from symbolic_models.formula.nodes import Call, Listing, Literal, Name, Node, Range
-from symbolic_models.language import check_hints as hints
-from symbolic_models.language.check_hints import shown
-from symbolic_models.language.check_vocabulary import (
+from symbolic_models.language.check import hints
+from symbolic_models.language.check.hints import shown
+from symbolic_models.language.check.vocabulary import (
     NUMBERS,
     SORT_OF_KIND,
     Findings,

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from symbolic_models.base.errors import InputError
 from symbolic_models.base.trampoline import unwind
 from symbolic_models.formula.nodes import FUNCTIONS, Statement
-from symbolic_models.language.check import Checker
-from symbolic_models.language.check_vocabulary import Vocabulary
+from symbolic_models.language.check.checker import Checker
+from symbolic_models.language.check.vocabulary import Vocabulary
 from symbolic_models.language.declarations import Declaration, Definition, Query, TableRelation, Theorem
 
 

@@ -9,7 +9,7 @@ from symbolic_models.base.wording import counted, listed
 from symbolic_models.formula import nodes as n
 from symbolic_models.formula.nodes import FUNCTIONS, Call, Listing, Literal, Name, Node, Xor
 from symbolic_models.formula.printing import quote_name, to_text
-from symbolic_models.language.check_vocabulary import Sort, Vocabulary
+from symbolic_models.language.check.vocabulary import Sort, Vocabulary
 from symbolic_models.language.declarations import Definition, FeatureDefinition, TableRelation
 from symbolic_models.language.foreign import instead_of
 

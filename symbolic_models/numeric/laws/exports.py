@@ -2,7 +2,7 @@
 
 from symbolic_models.formula.latex import to_latex
 from symbolic_models.formula.nodes import Compare
-from symbolic_models.formula.sql import term_sql, to_sql
+from symbolic_models.formula.sql.writing import term_sql, to_sql
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
 from symbolic_models.numeric.laws.equation import Equation
 from symbolic_models.numeric.laws.sample import Sample

@@ -8,7 +8,7 @@ import numpy as np
 
 from symbolic_models.base.bits import unpack
 from symbolic_models.base.columns import Kind
-from symbolic_models.base.deadline import Deadline, check_deadline, current_deadline, under
+from symbolic_models.base.deadline import check_deadline, current_deadline, overtime, under
 from symbolic_models.formula.fold import size
 from symbolic_models.formula.nodes import And, Missing, Name, Node, Not, Slot, join
 from symbolic_models.knowledge.conditions.choice import Choice
@@ -72,7 +72,7 @@ def find_taxonomy(kb: KnowledgeBase, labels: Labels | None, choice: Choice, rule
 
     namer = concepts.Namer(kb)
     names = {leaf: namer.numbered("taxon") for leaf in sorted(taxonomy.leaves, key=rank)}
-    with under(Deadline()):  # a tree that the deadline cut short is still a tree
+    with overtime():  # a tree that the deadline cut short is still a tree
         paths = _steps(conditions, taxonomy)
         tight = {leaf: _tightest(paths[leaf]) for leaf in names}
         grown = kb.with_declarations([ModelDefinition(name, _written(tight[leaf])) for leaf, name in names.items()])

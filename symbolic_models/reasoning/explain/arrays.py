@@ -77,7 +77,7 @@ def weights_of(kb: KnowledgeBase, given: Any) -> Weights:
 
     universe = listed_universe(kb.universe)
     scope = universe.mask(kb.scope)
-    for fault, rows in (("missing", missing), ("negative", cells < 0), ("infinite", ~np.isfinite(cells))):
+    for fault, rows in (("missing", missing), ("negative", cells < 0), ("infinite", cells == np.inf)):
         if rows is not None and (rows & scope).any():
             element = universe.element(int((rows & scope).argmax()))
             raise InputError(f"the weight of {universe.noun} {element} is {fault}", hint="--where can leave it out")

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
-from symbolic_models.base.deadline import Deadline, current_deadline, under
+from symbolic_models.base.deadline import Deadline, current_deadline, overtime
 from symbolic_models.base.errors import InputError, Undecided
 from symbolic_models.base.hooks import Remarks
 from symbolic_models.base.wording import listed
@@ -93,7 +93,7 @@ def _explanation(
     headline, verdict = judging.headline_of(replace(study, targets=[goal.dataset]), found, request, remarks)
     ties, top = _alternatives(found, headline, request)
     crisp = request.crisp
-    with under(Deadline()):  # what was found in time is checked however late it is
+    with overtime():
         check = cache(checking.on_elements(kb, goal, found, weights) if crisp else checking.on_matrix(kb, found))
         steps, ties_checked, top_checked = (tuple(map(check, each)) for each in (frontier.steps, ties, top))
         total = weigh(found.target.inside | found.target.outside, conditions.weights)

@@ -17,7 +17,7 @@ from symbolic_models.formula.nodes import Compare, Listing, Literal, Missing, Na
 from symbolic_models.formula.printing import to_text
 from symbolic_models.knowledge.ground import listed_universe
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
-from symbolic_models.language.check_vocabulary import constant
+from symbolic_models.language.check.vocabulary import constant
 from symbolic_models.readers.listing import read_listing
 from symbolic_models.reasoning.explain.arrays import cells_of, check_length
 from symbolic_models.universe.protocol import Dataset, Element
@@ -188,6 +188,8 @@ def _listing(kb: KnowledgeBase, given: Iterable[Any], title: str) -> Goal:
             raise refusal
         examples = listed(list(map(str, outside)), most=3)
         note(f"left out {counted(len(outside), 'listed element')} that the universe lacks: {examples}")
+    if excluded := (dataset - kb.scope).count:
+        note(f"left out {counted(excluded, 'listed element')} that --where excludes")
     return Goal(title, dataset & kb.scope, kb.scope, unmatched=tuple(outside))
 
 

@@ -25,7 +25,7 @@ def refined(conditions: Conditions, target: Target, steps: Sequence[Scored]) -> 
     """A frontier at least as good, in which moving no one threshold helps, and the conditions that it needs."""
     if not conditions.thinned:
         return conditions, improving(steps)
-    results = list(each_of(lambda step: _Refinement(conditions, target, step).settle(), steps, conditions.rows.count))
+    results = each_of(lambda step: _Refinement(conditions, target, step).settle(), steps, conditions.rows.count)
     kept = {id(step) for step in improving(step for step, _ in results)}
     results = [(step, moved) for step, moved in results if id(step) in kept]
     grown = conditions.plus(threshold for _, moved in results for threshold in moved.values())

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from symbolic_models.base.bits import Mask
-from symbolic_models.base.deadline import Deadline, check_deadline, current_deadline, under
+from symbolic_models.base.deadline import Deadline, check_deadline, current_deadline, overtime, under
 from symbolic_models.base.errors import Undecided
 from symbolic_models.formula.nodes import Node
 from symbolic_models.knowledge.conditions.choice import Choice
@@ -130,7 +130,7 @@ def overdue(study: Study, effort: Effort, grace: Deadline) -> Iterator[Found]:
             conditions = study.conditions(None) if conditions is None else conditions
             found = _hasty(conditions, place, effort)
         if found is None:
-            with under(Deadline()):
+            with overtime():
                 bare = replace(study, choice=replace(study.choice, models=(), features=()), targets=[dataset])
                 found = _hasty(bare.conditions(None), 0, effort)
         yield found

@@ -8,9 +8,8 @@ from itertools import product
 import numpy as np
 
 from symbolic_models.base.columns import Column, Kind
-from symbolic_models.base.deadline import check_deadline
+from symbolic_models.base.deadline import check_deadline, time_share
 from symbolic_models.base.errors import InputError, Undecided
-from symbolic_models.base.time_shares import time_share
 from symbolic_models.formula.fold import leaves, size, substitute
 from symbolic_models.formula.nodes import FALSE, TRUE, Compare, Index, Literal, Name, Node
 from symbolic_models.formula.printing import to_text

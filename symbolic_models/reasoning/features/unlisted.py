@@ -30,7 +30,8 @@ def value_classes(kb: KnowledgeBase, feature: Node, within: Dataset) -> list[Dat
     universe = cast("BddUniverse", kb.universe)
     missing = within & kb.extension(Missing(feature))
     care, regions = universe.function_of(within - missing), dict[object, Bdd]()
-    with universe.within_capacity():
+
+    def find() -> list[Dataset] | None:
         evaluation = universe.evaluation()
         term = evaluation.top().evaluate(lower_term(universe.space, kb.inline(feature))).term
         try:
@@ -40,7 +41,9 @@ def value_classes(kb: KnowledgeBase, feature: Node, within: Dataset) -> list[Dat
                     return None
         except LimitError:
             return None
-    return [missing, *(BddSet(universe, region) for region in regions.values())]
+        return [missing, *(BddSet(universe, region) for region in regions.values())]
+
+    return universe.attempt(find)
 
 
 def _values(term: linear.Term, care: Bdd) -> Iterable[tuple[object, Bdd]]:
@@ -64,33 +67,37 @@ class UnlistedPairs:
         self._digits = [encoding.digit(place).bits[:-1] for place in range(len(encoding.widths))]
 
     def differences(self, chosen: Sequence[int]) -> Mask:
-        with self._universe.within_capacity():
-            mixed = next(self._mixed(chosen), None)
-            if mixed is None:
-                return np.zeros((0, len(self._features)), bool)
-            ours = self._first(mixed[0])
-            theirs = self._partners(ours, chosen, mixed[1])
-            differs = np.zeros((1, len(self._features)), bool)
-            # The partner agrees wherever it still can, which makes the clause short.
-            for feature in sorted(set(range(len(self._features))) - set(chosen)):
-                check_deadline()
-                if (nearer := theirs & self._alike(ours, feature)).satisfiable():
-                    theirs = nearer
-                else:
-                    differs[0, feature] = True
-            return differs
+        return self._universe.attempt(lambda: self._differences(chosen))
 
     def twins(self, chosen: Sequence[int]) -> tuple[Element, Element, int] | None:
+        return self._universe.attempt(lambda: self._twins(chosen))
+
+    def _differences(self, chosen: Sequence[int]) -> Mask:
+        mixed = next(self._mixed(chosen), None)
+        if mixed is None:
+            return np.zeros((0, len(self._features)), bool)
+        ours = self._first(mixed[0])
+        theirs = self._partners(ours, chosen, mixed[1])
+        differs = np.zeros((1, len(self._features)), bool)
+        # The partner agrees wherever it still can, which makes the clause short.
+        for feature in sorted(set(range(len(self._features))) - set(chosen)):
+            check_deadline()
+            if (nearer := theirs & self._alike(ours, feature)).satisfiable():
+                theirs = nearer
+            else:
+                differs[0, feature] = True
+        return differs
+
+    def _twins(self, chosen: Sequence[int]) -> tuple[Element, Element, int] | None:
         universe = self._universe
-        with universe.within_capacity():
-            mixed = list(self._mixed(chosen))
-            if not mixed:
-                return None
-            inside, outside = (reduce(or_, side) for side in zip(*mixed, strict=True))
-            ours = self._first(inside)
-            theirs = self._partners(ours, chosen, outside)
-            first, second = (BddSet(universe, side).members(1)[0] for side in (ours, theirs))
-            return first, second, universe.encoding.count(inside | outside)
+        mixed = list(self._mixed(chosen))
+        if not mixed:
+            return None
+        inside, outside = (reduce(or_, side) for side in zip(*mixed, strict=True))
+        ours = self._first(inside)
+        theirs = self._partners(ours, chosen, outside)
+        first, second = (BddSet(universe, side).members(1)[0] for side in (ours, theirs))
+        return first, second, universe.encoding.count(inside | outside)
 
     def _mixed(self, chosen: Sequence[int]) -> Iterator[tuple[Bdd, Bdd]]:
         """For each combination of the defined features, the elements of each side that agree with one of the other."""

@@ -11,10 +11,9 @@ from functools import cached_property
 from itertools import count, product
 
 from symbolic_models.base import limits
-from symbolic_models.base.deadline import check_deadline, current_deadline
+from symbolic_models.base.deadline import check_deadline, current_deadline, time_share
 from symbolic_models.base.errors import InputError, Undecided
 from symbolic_models.base.progress import note, progress
-from symbolic_models.base.time_shares import time_share
 from symbolic_models.formula.nodes import And, Call, Junction, Name, Node, Or, Xor, join, negate
 from symbolic_models.knowledge.algebra import OPERATIONS
 from symbolic_models.knowledge.conditions.thresholds import Condition
@@ -94,7 +93,8 @@ def generate_models(
     page: list[Model] = []
     for level in by_size:
         page += chooser.pick(level, wanted - len(page))
-    return Generated(page, whole and wanted == total and not crowding, builder.stopped, crowding * len(negations))
+    stopped = builder.stopped or ("time" if len(page) < wanted else None)
+    return Generated(page, whole and len(page) == total and not crowding, stopped, crowding * len(negations))
 
 
 class _Builder:
@@ -196,6 +196,7 @@ class _Chooser:
         self._uses: Counter[object] = Counter()
 
     def pick(self, models: Sequence[Model], wanted: int) -> list[Model]:
+        models = models[:_MOST_TRIED] if current_deadline().expired else models
         appeal = list(map(self._appeal, models))
         likeness, compared = [0.0] * len(models), [0] * len(models)
         # A score only falls as the page grows, so a stale one is an upper bound, and few need to be renewed.

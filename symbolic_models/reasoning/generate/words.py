@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from symbolic_models.formula.nodes import And, Node, join
+from symbolic_models.formula.nodes import Node
 from symbolic_models.formula.printing import to_text
 from symbolic_models.knowledge.conditions.choice import Names, choose
 from symbolic_models.knowledge.conditions.gather import gather
@@ -43,8 +43,7 @@ def model_names(kb: KnowledgeBase, formulas: Iterable[Node]) -> Iterator[str]:
 
 
 def definition_of(kb: KnowledgeBase, name: str, formula: Node) -> ModelDefinition:
-    """A rule file has no scope, so the model takes in its condition, and keeps its extension."""
-    body = formula if kb.condition is None else join(And, [kb.condition, formula])
+    body = kb.scoped(formula)
     sentence, subject = to_english(kb, body), f"{lexicon_of(kb).subject} "
     is_predicate = sentence.startswith(subject) and f" {subject}" not in sentence
     return ModelDefinition(name, body, (), sentence.removeprefix(subject) if is_predicate else sentence)

@@ -23,7 +23,7 @@ def offered(kb: KnowledgeBase, own: Sequence[Node]) -> list[Node]:
     variants = [variant for condition in own[:_VARIED] for variant in _variants(kb, condition)]
     features = [Name(name) for name, kind in kb.features.items() if kind is Kind.BOOLEAN]
     taken = set(own)
-    sets = set(map(Name, kb.ground.family.sets if kb.ground.family else ()))  # too many to evaluate, and always sound
+    sets = set(map(Name, kb.ground.sets))  # too many to evaluate, and always sound
     others = dict.fromkeys([*variants, *kb.instances(), *features])
     return [each for each in others if each not in taken and (each in sets or can_evaluate(kb, each))]
 

@@ -9,7 +9,7 @@ from symbolic_models.base.trampoline import Steps, unwind
 from symbolic_models.formula.fold import fold, size
 from symbolic_models.formula.nodes import FALSE, TRUE, And, Junction, Literal, Node, Slot, Xor
 from symbolic_models.knowledge.algebra import connected, evaluate
-from symbolic_models.reasoning.simplify.circuit import Circuit
+from symbolic_models.reasoning.circuit import Circuit
 from symbolic_models.reasoning.simplify.normal import junction, normal
 from symbolic_models.reasoning.simplify.table import ALWAYS, COLUMNS, VARIABLES, table
 

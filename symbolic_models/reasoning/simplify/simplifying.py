@@ -1,18 +1,18 @@
 """The shortest formula with the same extension, or its shortest DNF or CNF."""
 
 from collections.abc import Sequence
-from contextlib import AbstractContextManager, suppress
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from symbolic_models.base.deadline import Deadline, check_deadline, current_deadline, under
+from symbolic_models.base.deadline import check_deadline, current_deadline, overtime
 from symbolic_models.base.errors import InputError, Undecided
 from symbolic_models.formula.fold import fold, operands, size, walk
 from symbolic_models.formula.folding import fold_conditions
 from symbolic_models.formula.nodes import Iff, Name, Node, Not, Slot, Statement, Xor, negate
 from symbolic_models.formula.printing import to_text
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
+from symbolic_models.reasoning.logic import is_tautology
 from symbolic_models.reasoning.simplify.by_logic import Shortened, shortest_by_logic
-from symbolic_models.reasoning.simplify.circuit import are_equal
 from symbolic_models.reasoning.simplify.diagram import Diagram
 from symbolic_models.reasoning.simplify.guarded import shortest_guarded
 from symbolic_models.reasoning.simplify.in_universe import possible, pruner_in, shortest_in_universe
@@ -21,7 +21,7 @@ from symbolic_models.reasoning.simplify.offered import can_evaluate, offered, op
 from symbolic_models.reasoning.simplify.two_level import two_level
 
 FORMS = ("dnf", "cnf")
-_TIME_TO_CHECK = 3.0  # a search may have used all the time, and its best must still be checked
+TIME_TO_CHECK = 3.0  # a search may have used all the time, and its best must still be checked
 
 
 @dataclass(frozen=True)
@@ -60,11 +60,6 @@ def simplify(kb: KnowledgeBase, formula: Node, xor: bool | None = None, form: st
     return found
 
 
-def time_to_finish() -> AbstractContextManager[Deadline]:
-    deadline = current_deadline()
-    return under(deadline if deadline.remaining > _TIME_TO_CHECK else Deadline(_TIME_TO_CHECK))
-
-
 def _has_xor(formula: Node) -> bool:
     return any(
         isinstance(node, Xor | Iff) or (isinstance(node, Statement) and node.relation == "≡")
@@ -93,7 +88,7 @@ class _Task:
                 found = shortest_in_universe(kb, start, kb.extension(best), conditions, len(self.own), xor)
             else:
                 return self._guarded(xor)
-        with suppress(Undecided), time_to_finish():
+        with suppress(Undecided), overtime(TIME_TO_CHECK):
             if size(found.formula) < size(best):
                 best = self._checked(self._tidied(self._written(in_order(found.formula), conditions)))
             else:
@@ -120,7 +115,7 @@ class _Task:
             proved = False
             with suppress(Undecided):
                 found = pruner_in(kb, self.own, xor=False, rewrite=False).pruned(found, kb.scope)
-        with time_to_finish():
+        with overtime(TIME_TO_CHECK):
             best = self._checked(self._written(found, self.own))
         return Simplified(best, size(best), proved, size(best) if proved else 0, len(self.own), False, self.free, form)
 
@@ -157,7 +152,7 @@ class _Task:
             return found
         check_deadline()
         if self.free:
-            equal = are_equal(found, self.formula)
+            equal = is_tautology(Iff(found, self.formula))
         else:
             equal = self.kb.extension(found) == self.kb.extension(self.formula)
         if not equal:

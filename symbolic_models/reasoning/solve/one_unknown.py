@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 
-from symbolic_models.base.deadline import Deadline, current_deadline, under
+from symbolic_models.base.deadline import current_deadline, overtime
 from symbolic_models.base.errors import LimitError, Undecided
 from symbolic_models.formula.fold import fold, leaves, operands, size, substitute, walk
 from symbolic_models.formula.nodes import FALSE, TRUE, And, Iff, Node, Xor, join, negate
@@ -46,7 +46,7 @@ def solve_for_one(kb: KnowledgeBase, system: System, request: Request) -> Answer
 
     most = len(formulas) if request.limit is None else request.limit + 1
     solutions: dict[Dataset, Solution] = {}
-    with under(Deadline()):  # what was found in time is checked however late it is
+    with overtime():
         for formula in formulas:
             dataset = kb.extension(formula)
             assert lower.dataset <= dataset <= upper.dataset

@@ -4,7 +4,7 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 
-from symbolic_models.base.deadline import Deadline, current_deadline, under
+from symbolic_models.base.deadline import current_deadline, overtime
 from symbolic_models.base.errors import InputError, Undecided
 from symbolic_models.formula.fold import substitute, walk
 from symbolic_models.formula.nodes import Name, Node, Not, Or, Unknown, join
@@ -33,7 +33,7 @@ def redescribe(kb: KnowledgeBase, system: System, request: Request) -> Answer:
     with suppress(Undecided):
         miner.mine()
     late = current_deadline().expired
-    with under(Deadline()):
+    with overtime():
         found = [dict(zip(sought, (side.formula for side in pair.sides), strict=True)) for pair in miner.diverse()]
         solutions = [_tidied(kb, system, models) for models in _varied(kb, found)[: request.limit]]
     solutions.sort(key=lambda each: -(each.score or 0))

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from symbolic_models.base.bits import Words, all_rows, unpack
-from symbolic_models.base.deadline import Deadline, current_deadline, under
+from symbolic_models.base.deadline import current_deadline, overtime
 from symbolic_models.base.errors import InputError, LimitError, Undecided
 from symbolic_models.formula.fold import size
 from symbolic_models.formula.nodes import And, Call, Iff, Node, Or, Unknown, join
@@ -56,13 +56,13 @@ def solve_for_several(kb: KnowledgeBase, system: System, request: Request) -> An
     room = math.inf if request.limit is None else request.limit + 1
     is_late = current_deadline().expired
     # Ranking one unknown is a single pass, which a search that ran to the deadline still deserves.
-    with under(Deadline() if system.has_one_set else current_deadline()):
+    with overtime(math.inf if system.has_one_set else 0):
         found, in_time = (_ranked if scoring else _enumerated)(problem, start, room)
     if is_late or not in_time:
         stopped = "deadline"
     elif len(found) == room and stopped != "work":
         stopped = "limit"
-    with under(Deadline()):
+    with overtime():
         listed = [_solution(kb, system, problem, trivial, values) for trivial, values in found[: request.limit]]
     listed.sort(key=lambda each: -(each.score or 0))
     return Answer(tuple(listed), stopped, candidates=candidates or len(vocabulary.named) or None)

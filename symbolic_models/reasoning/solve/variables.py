@@ -10,7 +10,7 @@ from symbolic_models.base.errors import InputError
 from symbolic_models.formula.fold import leaves
 from symbolic_models.formula.nodes import Call, Literal, Name, Node, Unknown
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
-from symbolic_models.language.check_vocabulary import constant
+from symbolic_models.language.check.vocabulary import constant
 from symbolic_models.reasoning.solve.domains import Domain
 from symbolic_models.reasoning.solve.equation import System, as_models, unknowns_in
 from symbolic_models.reasoning.solve.propagation import Variable

@@ -70,7 +70,10 @@ def canonical_basis(
         work -= found.work
         if not found.finished:
             stopped_by = "time" if current_deadline().expired else "work" if work < 0 else "room"
-            break
+            support = min_support = (support + reached + 1) // 2  # a smaller step may still fit
+            if stopped_by != "room" or support >= reached:
+                break
+            continue
         # Where a step reaches no new set, as among the vast counts of an unlisted universe, the next is longer.
         ratio = ratio * ratio if best and found.work == best[0].work else base_ratio
         best, reached = (found, saturated), support
