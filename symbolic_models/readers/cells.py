@@ -2,13 +2,15 @@
 
 import re
 import string
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from symbolic_models.base.deadline import check_deadline
 from symbolic_models.base.wording import listed
 
 # Spellings of a missing cell. "none" and "Na" are words that data uses.
@@ -28,6 +30,7 @@ UNKNOWN_WORDS = (
     *("n/a", "n.a", "n/d", "n.d.", "k.a.", "tbd", "(blank)", "(null)", "---", "0000-00-00", "0000-00-00 00:00:00"),
 )
 PADDING = " \t\n\u00a0\u202f\u3000\u200b"
+_STACKED_CELLS = 1 << 20
 _OURS = "symbolic_models"
 
 
@@ -82,6 +85,17 @@ def distinct_names(names: Iterable[str], noun: str = "column") -> tuple[list[str
 def by_position(columns: Iterable[pl.Series]) -> pl.DataFrame:
     """Columns called "0", "1" and so on. polars would take a name such as "*" or "^a$" for a pattern."""
     return pl.DataFrame([series.alias(str(at)) for at, series in enumerate(columns)])
+
+
+def cell_by_cell(columns: Sequence[pl.Series], value: pl.Expr) -> Iterator[NDArray[Any]]:
+    """The value for each cell of each column. Columns go end to end, since polars plans and compiles for each anew."""
+    rows = len(columns[0]) if columns else 0
+    step = max(1, _STACKED_CELLS // max(1, rows))
+    for start in range(0, len(columns), step):
+        check_deadline()
+        batch = columns[start : start + step]
+        stacked = pl.concat(batch, rechunk=rows < _STACKED_CELLS // 100).to_frame().lazy()
+        yield from stacked.select(value).collect(engine="streaming").to_series().to_numpy().reshape(len(batch), rows)
 
 
 def coded(frame: pl.LazyFrame) -> pl.LazyFrame:

@@ -7,7 +7,7 @@ import polars as pl
 
 from symbolic_models.base.errors import InputError
 from symbolic_models.readers.cells import UNKNOWN_WORDS
-from symbolic_models.readers.grid import NOTHING, SAMPLE_ROWS, Grid, Rows, figure_columns, is_figure, is_ruled, is_year
+from symbolic_models.readers.grid import NOTHING, Grid, Rows, figure_columns, is_figure, is_ruled, is_year
 from symbolic_models.readers.summaries import closing_summaries, subtotals
 
 _REMARK = re.compile(r"[#*†©]|\(?\d+ rows?\b|(sources?|notes?|quelle|generated|exported|copyright)\b.*[ :]", re.I)
@@ -31,7 +31,7 @@ def data_rows(grid: Grid, header: int, body: Rows, counts: Rows, notes: list[str
         body = without(_ruled_lines(grid, body), "a ruled line")
         if len(body) > 1 and grid.texts(body[1:2])[0][0].startswith('{"ImportId"'):
             body = without(body[:2], "Qualtrics' description of the columns")
-    sample = grid.texts(body[:SAMPLE_ROWS])
+    sample = grid.texts(body[: grid.sample])
     if header >= 0 and len(sample) > 2 and _is_units(sample[0], sample[1:]):
         body = without(body[:1], "the units of the columns")
     lone = body[(counts[body] == 1) & (grid.widths[body] == 1)]
@@ -46,7 +46,7 @@ def data_rows(grid: Grid, header: int, body: Rows, counts: Rows, notes: list[str
 def _refuse_second_table(grid: Grid, body: Rows) -> None:
     """After a blank row, a row of names over the numbers, and then more rows."""
     for at in (np.flatnonzero(np.diff(body[:-1]) > 1) + 1)[:3]:
-        row, above = grid.texts(body[at : at + 1])[0], grid.texts(body[:at][-SAMPLE_ROWS:])
+        row, above = grid.texts(body[at : at + 1])[0], grid.texts(body[:at][-grid.sample :])
         figures = figure_columns(above) if len(above) > 1 else []
         named = all(row[column] not in NOTHING and row[column].lower() not in UNKNOWN_WORDS for column in figures)
         if figures and named and not any(letter.isdigit() for column in figures for letter in row[column][:2]):
@@ -93,7 +93,7 @@ def _footnotes(grid: Grid, body: Rows, counts: Rows, figures: list[int]) -> Rows
     if not len(several):
         return body[:0]
     start = several[-1] + 1
-    for at, row in enumerate(grid.texts(body[start : start + SAMPLE_ROWS]), start):
+    for at, row in enumerate(grid.texts(body[start : start + grid.sample]), start):
         column, cell = next((column, cell) for column, cell in enumerate(row) if cell)
         set_apart = body[at] - body[at - 1] > 1 or grid.widths[body[at]] == 1 or column in figures
         words = len(cell.split())

@@ -117,10 +117,9 @@ def _even_rows(text: str, separator: str, quote: str) -> tuple[pl.DataFrame, NDA
         return None
     if has_quotes and re.search(rf'\\"[^{re.escape(separator)}\n]', text):  # polars drops a quote after a backslash
         return None
+    text = text if text.endswith("\n") and not text.endswith("\n\n") else text.rstrip("\n") + "\n"  # spares a copy
     try:
-        frame = pl.read_csv(
-            text.rstrip("\n").encode() + b"\n", has_header=False, separator=separator, infer_schema=False
-        )
+        frame = pl.read_csv(text.encode(), has_header=False, separator=separator, infer_schema=False)
     except pl.exceptions.PolarsError:
         return None
     # polars pads a short row without a word, so we count the separators.

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from symbolic_models.readers.cells import MARKERS, PADDING, WEAK_MARKERS
 
 Rows = NDArray[np.intp]
-SAMPLE_ROWS = 60
+SAMPLE_ROWS, _FEWEST_ROWS, _SAMPLE_CELLS = 60, 8, 20_000
 NOTHING = frozenset(("", *MARKERS, *WEAK_MARKERS))
 _RULED = re.compile(r":?-{2,}:?|:-:?|-:|[-+=]{3,}")
 _FIGURE = re.compile(r"[-+−(]?[$€£¥]?\.?\d[\d.,:/' \u00a0\u202f-]*([eE][-+]?\d+)?\s?[%$€£¥)]?")
@@ -26,6 +26,11 @@ class Grid:
     separator: str | None = None
     point_columns: frozenset[str] = field(default_factory=frozenset)
     may_label_rows: bool = False  # as R does, with no cell in the header for the labels
+
+    @property
+    def sample(self) -> int:
+        """How many rows are looked at to tell a header, units or footnotes from data."""
+        return min(SAMPLE_ROWS, max(_FEWEST_ROWS, _SAMPLE_CELLS // self.frame.width))
 
     def texts(self, rows: Rows) -> list[list[str]]:
         return [[(cell or "").strip(PADDING) for cell in row] for row in self.frame[rows].iter_rows()]

@@ -16,7 +16,8 @@ def find_header(grid: Grid, used: Rows, given: int | None, notes: list[str]) -> 
         if given - 1 not in used:
             raise InputError(f"row {given} of {grid.name} is empty, so it cannot be the header")
         return given - 1, grid.texts(used[used == given - 1])[0]
-    sample = grid.texts(used[:SAMPLE_ROWS])
+    has_title = 2 * sum(map(bool, grid.texts(used[:1])[0])) < grid.frame.width
+    sample = grid.texts(used[: SAMPLE_ROWS if has_title else grid.sample])
     at = _rows_above_header(sample, used, grid.widths)
     if _looks_like_data(sample[at], sample[at + 1 :]):
         row = used[at] + 1

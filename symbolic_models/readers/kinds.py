@@ -14,7 +14,7 @@ from symbolic_models.readers.cells import Cells, by_position, coded, is_coded
 from symbolic_models.readers.dates import date_column
 from symbolic_models.readers.numbers import number_column
 from symbolic_models.readers.options import ReadOptions
-from symbolic_models.readers.plain import as_floats, plain_numbers
+from symbolic_models.readers.plain import plain_columns, plain_numbers
 from symbolic_models.readers.reading import Doubt, Reading
 from symbolic_models.readers.spelled import Spelled
 from symbolic_models.readers.spellings import spellings_of
@@ -25,13 +25,13 @@ def typed(cells: Cells, options: ReadOptions, like: Table | None = None) -> Tabl
     earlier = {name: column for name, column in (like.columns if like else {}).items() if _has_kind(column)}
     named = dict(zip(cells.names, cells.frame, strict=True))
     sure, doubtful = plain_numbers(reading, earlier) if cells.all_text else ({}, set())
-    named |= as_floats(named, sure)
-    found = _found({name: series for name, series in named.items() if name not in doubtful}, earlier, reading)
+    others = {name: series for name, series in named.items() if name not in sure and name not in doubtful}
+    found = _found(others, earlier, reading)
     # The other columns have now shown whether "1.234" is a decimal, and then it needs no closer look.
     usual = None if cells.separator == ";" else "."
-    settled = {name: "." for name in doubtful if reading.likely("decimal", usual, earlier.get(name)) == {"."}}
-    named |= as_floats(named, settled)
-    found |= _found({name: series for name, series in named.items() if name in doubtful}, earlier, reading)
+    sure |= {name: "." for name in doubtful if reading.likely("decimal", usual, earlier.get(name)) == {"."}}
+    found |= plain_columns(named, sure, reading, earlier)
+    found |= _found({name: named[name] for name in named if name in doubtful and name not in sure}, earlier, reading)
     columns = {}
     for name in filter(found.__contains__, cells.names):
         each = found[name]

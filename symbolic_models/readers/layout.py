@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from symbolic_models.base.errors import InputError
 from symbolic_models.base.wording import counted
-from symbolic_models.readers.cells import PADDING, Cells, by_position, distinct_names
+from symbolic_models.readers.cells import PADDING, Cells, cell_by_cell, distinct_names
 from symbolic_models.readers.data_rows import data_rows
 from symbolic_models.readers.grid import Grid, Rows
 from symbolic_models.readers.header import find_header
@@ -14,7 +14,8 @@ from symbolic_models.readers.options import ReadOptions
 
 
 def find_table(grid: Grid, options: ReadOptions) -> Cells:
-    filled = grid.frame.select(pl.all().str.strip_chars(PADDING).ne("").fill_null(False)).to_numpy()
+    series = grid.frame.get_columns()
+    filled = np.array(list(cell_by_cell(series, pl.first().str.strip_chars(PADDING).ne("").fill_null(False)))).T
     counts = filled.sum(axis=1)
     used = np.flatnonzero(counts)
     if not len(used):
@@ -41,8 +42,7 @@ def find_table(grid: Grid, options: ReadOptions) -> Cells:
     names, renamed = distinct_names(names[at] if header >= 0 else f"x{nth}" for nth, at in enumerate(kept))
     whole = len(body) and body[-1] - body[0] == len(body) - 1
     rows = grid.frame.slice(int(body[0]), len(body)) if whole else grid.frame[body]
-    series = rows.get_columns()
-    frame = by_position(series[at] for at in kept)
+    frame = rows if len(kept) == rows.width else rows[:, kept.tolist()]
     points = frozenset(name for at, name in zip(kept, names, strict=True) if series[at].name in grid.point_columns)
     return Cells(frame, tuple(names), grid.name, (*notes, *renamed), True, grid.separator, body + 1, points)
 

@@ -50,19 +50,22 @@ def spellings_of(columns: Sequence[tuple[pl.Series, bool]], reading: Reading) ->
 def _batch(batch: list[tuple[pl.Series, pl.Series, bool]], reading: Reading) -> Iterator[Spellings]:
     sizes = [len(found) for _, found, _ in batch]
     raw = pl.concat([found for _, found, _ in batch], rechunk=True)
-    bare = raw.str.strip_chars(PADDING).str.replace_all("[\u00a0\u202f]", " ")
+    trims = np.repeat([trim for _, _, trim in batch], sizes)
+    plain = pl.col("raw").str.strip_chars(PADDING).str.replace_all("[\u00a0\u202f]", " ")
     if reading.cells.all_text:  # an export writes ="007" so that a spreadsheet keeps the zeros
-        bare = bare.str.replace(r'^="([^"]*)"$', "${1}")
-    tidy = bare.zip_with(pl.Series(np.repeat([trim for _, _, trim in batch], sizes)), raw).str.normalize("NFC")
-    usual = reading.options.missing is None
-    looks = [
-        bare.is_in(reading.markers).to_numpy(),
-        bare.is_in(WEAK_MARKERS).to_numpy() & usual,
-        bare.str.to_lowercase().is_in(UNKNOWN_WORDS).to_numpy() & usual,
-        bare.str.contains(_NUMBER_LIKE).to_numpy(),
-        bare.str.contains(DATE_LIKE).to_numpy(),
-    ]
-    ranks = tidy.rank("dense").to_numpy()
+        plain = plain.str.replace(r'^="([^"]*)"$', "${1}")
+    cell, usual = pl.col("bare"), reading.options.missing is None
+    query = pl.LazyFrame({"raw": raw, "trim": trims}).with_columns(bare=plain)
+    bare, tidy, *looked = query.select(
+        cell,
+        tidy=pl.when("trim").then(cell).otherwise("raw").str.normalize("NFC"),
+        marked=cell.is_in(reading.markers),
+        weak=cell.is_in(WEAK_MARKERS) & usual,
+        unknown=cell.str.to_lowercase().is_in(UNKNOWN_WORDS) & usual,
+        number_like=cell.str.contains(_NUMBER_LIKE),
+        date_like=cell.str.contains(DATE_LIKE),
+    ).collect(engine="streaming")
+    looks, ranks = [each.to_numpy() for each in looked], tidy.rank("dense").to_numpy()
     start = 0
     for (series, found, _), size in zip(batch, sizes, strict=True):
         _, first, rank = np.unique(ranks[start : start + size], return_index=True, return_inverse=True)

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from symbolic_models.readers.cells import quoted
-from symbolic_models.readers.grid import SAMPLE_ROWS, Grid, Rows
+from symbolic_models.readers.grid import Grid, Rows
 
 _TOTAL = re.compile(
     r"(grand |overall )?(totals?|sum|summe|gesamt|insgesamt|totale|totaal|合计|合計|итого)\b.{0,12}", re.I
@@ -38,7 +38,7 @@ def closing_summaries(grid: Grid, body: Rows, counts: Rows, notes: list[str]) ->
             break
         labels.insert(0, label)
     data = body[: len(body) - max(len(labels), 1)]
-    above = grid.texts(data[:SAMPLE_ROWS])
+    above = grid.texts(data[: grid.sample])
     if not labels:
         # Without a label, the row must be the only one that has no name, and each of its cells must be a sum.
         nameless = len(body) > 3 and not grid.texts(body[-1:])[0][0] and all(row[0] for row in above)

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from symbolic_models.base.errors import InputError
 from symbolic_models.readers.options import ReadOptions
-from symbolic_models.readers.source import original_rows, read_source
+from symbolic_models.readers.source import original_rows, read_source, read_table
 from tests.readers.reading import cells, kinds, read, saved
 from tests.shared_data import shared
 
@@ -192,3 +192,13 @@ def test_any_text_gives_a_table_or_a_message(tmp_path_factory, text):
         assert "\n" not in str(error)
     else:
         assert {len(values) for values in cells(table).values()} == {table.rows}
+
+
+def test_a_wide_table_under_a_long_preamble(tmp_path):
+    names = [f"gene{at}" for at in range(3000)]
+    rows = [[f"{row}.{at % 7}5" for at in range(3000)] for row in range(30)]
+    lines = [*(f"# remark {at}" for at in range(25)), *map(",".join, [names, *rows])]
+    (tmp_path / "wide.csv").write_text("\n".join(lines))
+    table = read_table(tmp_path / "wide.csv")
+    assert list(table.columns) == names
+    assert table.columns["gene2999"].values.tolist() == [float(row[-1]) for row in rows]
