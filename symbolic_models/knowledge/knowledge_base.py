@@ -190,6 +190,9 @@ class KnowledgeBase:
 
     def values(self, term: Node) -> Column:
         """A term's value at each position of the whole universe, which must be listed."""
+        table = self.universe.table
+        if table and isinstance(term, Name) and term.name in table.columns and term.name not in self.definitions:
+            return table.columns[term.name]
         return listed_universe(self.universe, "the values of a feature").values(self.inline(term))
 
     def where(self, formula: Node | str) -> KnowledgeBase:

@@ -50,7 +50,7 @@ def validate(trial: Trial, odds: Odds) -> Validation:
         for size in range(len(sums)):
             sums[size] += [step for step in steps if step.size <= size][-1][1:]
         rows += int(np.count_nonzero(held_out))
-        total = rows if trial.weights is None else total + int(np.asarray(trial.weights)[held_out].sum())
+        total = rows if trial.weights is None else total + int(trial.weights[held_out].sum())
     counts = tuple(Counts(size, *map(int, each)) for size, each in enumerate(sums))
     # A score is the share of hits among the rows that the formula or the target holds.
     unions = [max(1.0, float((each.tp + each.fp + each.fn) * odds.per_weight)) for each in counts]

@@ -53,6 +53,9 @@ def judge(trial: Trial) -> Judgement:
     lucky = trial.rerun is not None and size > 0 and chance > SIGNIFICANT
     if lucky and (scarce or step.score == 1):
         lines.append("On so few rows, a formula of this size could fit by chance.")
+    if validation and not trial.free and (shorter := _clearly_better(trial, validation, size)):
+        score = validation.counts[shorter].score
+        lines.append(f"Size {shorter} does better on held-out rows, at {score:.3f}; --max-size {shorter} gives it.")
 
     verdict = _verdict(trial, odds, step, step.score if held_out is None else held_out, chance, lucky and not scarce)
     keys = _keys(verdict) | {"held_out": held_out, "p_value": chance, "validation": _by_size(validation)}
@@ -73,6 +76,13 @@ def _worth_testing(trial: Trial, odds: Odds) -> bool:
     if last.score < 1 or last.size > _LONGEST_TESTED:
         return False
     return odds.of(last) > SIGNIFICANT or (not trial.bounded and last.size > 2 and len(trial.inside) <= _FEW_ROWS)
+
+
+def _clearly_better(trial: Trial, validation: Validation, size: int) -> int:
+    """The size that validation would choose, where its score is clearly above the headline's; or else 0."""
+    best = validation.size([step.size for step in trial.frontier])
+    margin = 2 * (validation.errors[best] + validation.errors[size])
+    return best if validation.counts[best].score - validation.counts[size].score > margin else 0
 
 
 def _step(trial: Trial, size: int) -> Counts:

@@ -20,7 +20,9 @@ def family_of(named: Iterable[tuple[Any, Any]], name: str = "", descriptions: Se
     pairs = [(str(key), _members(members, f"{where}the set {quoted(str(key))}")) for key, members in named]
     if not pairs:
         raise InputError(f"{name or 'the family'} has no sets")
-    value = {member: _element(member) for member in set().union(*(members for _, members in pairs))}
+    value = {
+        member: _element(member) for member in set().union(*(members for _, members in pairs)) if _is_there(member)
+    }
     if len({isinstance(element, str) for element in value.values()}) > 1:
         value = {member: str(element) for member, element in value.items()}
     elements = sorted(set(value.values()))
@@ -28,7 +30,7 @@ def family_of(named: Iterable[tuple[Any, Any]], name: str = "", descriptions: Se
     position = {member: place[element] for member, element in value.items()}
     names, notes = distinct_names((key for key, _ in pairs), "set")
     sets = {
-        key: np.unique(np.fromiter(map(position.__getitem__, members), np.int32, len(members)))
+        key: np.array(sorted(set(map(position.get, members)) - {None}), np.int32)  # type: ignore[type-var]
         for key, (_, members) in zip(names, pairs, strict=True)
     }
     described = {key: text for key, text in zip(names, descriptions, strict=False) if text}
@@ -39,10 +41,13 @@ def _members(members: Any, what: str) -> set[Any]:
     if isinstance(members, str | bytes | Mapping) or not isinstance(members, Iterable):
         raise InputError(f"{what} must be a list of elements, and is of type {type(members).__name__}")
     try:
-        found = set(members.tolist() if isinstance(members, np.ndarray) else members)
+        return set(members.tolist() if isinstance(members, np.ndarray) else members)
     except TypeError:
         raise InputError(f"{what} has a list or a dict among its elements, which must be text or numbers") from None
-    return {member for member in found if member is not None and str(member) != "<NA>" and member == member}
+
+
+def _is_there(member: Any) -> bool:
+    return member is not None and str(member) != "<NA>" and member == member
 
 
 def _element(member: Any) -> Any:

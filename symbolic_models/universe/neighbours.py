@@ -13,7 +13,8 @@ Indices = NDArray[np.intp]
 
 TIE = 1e-9  # distances that differ by less than this share are equal. Stored rule files depend on it.
 _TREE_DIMENSIONS = 10  # beyond these, a k-d tree is slower than a matrix product
-_BLOCK = 1 << 21  # numbers held for one block of queries
+_ONE_BY_ONE = 8  # so few nearest points are found quicker by a pass for each than by partitioning
+_BLOCK = 1 << 18  # numbers held for one block of queries
 _FARTHEST = 1e150  # its square is still a float
 
 
@@ -76,6 +77,14 @@ def _searcher(points: Floats) -> tuple[Callable[[Floats, int], Indices], float]:
     halves = (centred**2).sum(axis=1) / 2
 
     def by_products(queries: Floats, count: int) -> Indices:
-        return np.argpartition(halves - (queries - centre) @ centred.T, count - 1, axis=1)[:, :count]
+        apart = (centre - queries) @ centred.T
+        apart += halves
+        if count > _ONE_BY_ONE:
+            return np.argpartition(apart, count - 1, axis=1)[:, :count]
+        found = np.empty((len(queries), count), np.intp)
+        for nearest in found.T:
+            nearest[:] = apart.argmin(axis=1)
+            apart[np.arange(len(queries)), nearest] = np.inf
+        return found
 
     return by_products, 1e-6 * float(np.sqrt(halves.max())) + np.finfo(float).tiny

@@ -137,7 +137,10 @@ def _proof(found: Explanation) -> Iterator[str]:
     request, headline, depth = found.request, found.headline, found.proved_up_to
     if found.clash is not None or (headline.exact and not headline.size):
         return
-    scope = counted(found.conditions, "condition") + (", not all thresholds" if found.thinned else "")
+    scope = counted(found.conditions, "condition")
+    if found.passed_over:
+        scope += f" on {len(found.columns) - found.passed_over:,} of {len(found.columns):,} columns"
+    scope += ", not all thresholds" if found.thinned else ""
     scope += "; and/or/xor" if request.xor else "; and/or"
     rivals = "exact formula" if request.unseen else "formula that covers just the combinations seen"
     if headline.exact and found.proved:

@@ -81,3 +81,13 @@ def test_unseen_combinations_against_listing_them(seed):
     assert answer.unseen == select(str(answer.formula), everything).count - len(target)
     careful = explain(set(target), seen, unseen=False)
     assert (careful.exact, select(str(careful.formula), everything).count) == (True, len(target))
+
+
+def test_a_table_of_many_columns_and_few_rows():
+    cells = np.random.default_rng(3).normal(size=(200, 1500)).round(2)
+    planted = (cells[:, 700] > 0) & (cells[:, 1200] < 0.6)
+    answer = explain(planted, cells)
+    assert answer.exact and answer.features == ["x700", "x1200"] and not answer.all_cuts
+    planted[:8] ^= True
+    overfitted = explain(planted, cells)
+    assert overfitted.exact and "--max-size 2 gives it" in overfitted.remarks[-1]

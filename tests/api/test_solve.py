@@ -1,15 +1,12 @@
 """`solve` as users meet it: known answers, parameters, files, limits, mistakes and redescriptions."""
 
 import json
-import math
 import pickle
 
 import numpy as np
 import pytest
-from scipy.stats import hypergeom
 
 import symbolic_models as sm
-from symbolic_models.reasoning.solve.mining import log_chance
 from tests.conftest import ROOT
 from tests.shared_data import shared
 
@@ -162,9 +159,3 @@ def test_wide_sets_that_agree_by_chance_are_no_redescription():
     assert sm.solve("?a ≈ ?b", cells).solutions[0].score > 0.9
     none = sm.solve("?a ≈ ?b", cells, left="x0,x1,x2,x3")
     assert (none.solutions, none.exit_status, none.complete) == ([], 1, False)
-
-
-def test_the_chance_of_an_overlap_is_bounded_closely():
-    for a, b, c, d in np.random.default_rng(0).integers(0, 40, (100, 4)).tolist():
-        exact = hypergeom.sf(a - 1, a + b + c + d, a + b, a + c)
-        assert exact <= math.exp(log_chance(a, b, c, d)) * (1 + 1e-9) <= 3 * exact

@@ -11,10 +11,13 @@ import pytest
 from symbolic_models.base import limits
 from symbolic_models.base.bits import unpack
 from symbolic_models.base.errors import InputError, LimitError
+from symbolic_models.formula.nodes import Name
 from symbolic_models.formula.printing import to_text
+from symbolic_models.knowledge.conditions import screening
 from symbolic_models.knowledge.conditions.choice import choose
 from symbolic_models.knowledge.conditions.decimals import number_cut
 from symbolic_models.knowledge.conditions.gather import gather
+from symbolic_models.knowledge.conditions.thresholds import Axis
 from symbolic_models.knowledge.loading import load
 
 NUMBERS = """
@@ -187,3 +190,30 @@ def test_a_matrix_too_large_is_refused_with_its_cause(monkeypatch):
     frame = pl.DataFrame({"town": [f"t{at % 100}" for at in range(1000)], "flag": [True, False] * 500})
     with pytest.raises(LimitError, match="`town` alone gives 100"):
         conditions_of(load(frame))
+
+
+def test_a_very_wide_table_cuts_its_promising_columns_closely_and_the_others_once(monkeypatch):
+    monkeypatch.setattr(screening, "CLOSELY_CUT", 6)
+    cells = np.random.default_rng(0).normal(size=(300, 80)).round(1)
+    cells[::9, 3::7] = np.nan
+    kb = load(cells)
+    target = kb.extension(kb.parse("x41 > 0.3 and x70 > -0.8 or x41 <= 0.3 and x70 > 1.5"))
+    conditions = gather(kb, choose(kb), [target], max_size=3)
+    thresholds = [each for each in conditions.items if each.threshold]
+    close = {each.column for each in thresholds if not each.spare}
+    assert len(close) == 6 and {"x41", "x70"} <= close
+    assert {each.column for each in thresholds if each.spare} == set(kb.features) - close
+    assert {axis.name for axis in conditions.thinned} >= set(kb.features) - close
+    for place, each in enumerate(conditions.items):
+        assert (unpack(conditions.line(place), 300) == kb.universe.mask(kb.extension(each.formula))).all()
+
+
+def test_screening_finds_the_cut_that_parts_the_two_distributions_most():
+    random = np.random.default_rng(1)
+    kb, inside = load(random.integers(12, size=(90, 5))), random.random(90) < 0.4
+    axes = [Axis(name, kb.values(Name(name))) for name in kb.features]
+    strengths, between = screening._best(screening._sorted(axes, np.arange(90)), inside, np.ones(90))
+    for axis, strength, (low, high) in zip(axes, strengths, between, strict=True):
+        gaps = {v: abs((axis.numbers[inside] <= v).mean() - (axis.numbers[~inside] <= v).mean()) for v in range(12)}
+        assert strength / 2**30 == pytest.approx(max(gaps.values())) == gaps[axis.numbers[low]]
+        assert axis.numbers[low] < axis.numbers[high]

@@ -10,9 +10,9 @@ from scipy.stats import hypergeom
 
 from symbolic_models import InputError, Undecided, explain, prove
 from symbolic_models.base.deadline import current_deadline
-from symbolic_models.numeric.chance import log_tail
 from symbolic_models.numeric.validation import folds
 from symbolic_models.reasoning.explain import judging, searching
+from symbolic_models.reasoning.fisher import log_tail
 from tests.shared_data import shared
 
 

@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import isqrt
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from symbolic_models.base.bits import Mask, Words, word_count
+from symbolic_models.base.bits import Mask, WholeNumbers, Words, word_count
 from symbolic_models.knowledge.conditions.decimals import Cut
 from symbolic_models.knowledge.conditions.thresholds import Axis
+from symbolic_models.knowledge.conditions.vocabulary import as_floats
 
 SAMPLE = 1 << 17  # rows from which cuts are chosen
 
@@ -26,13 +27,21 @@ def affordable(max_size: int | None, rows: int) -> int:
     return min(_AFFORDABLE.get(max_size, _AFFORDABLE_DEEPER), isqrt(_PAIR_WORDS // max(1, word_count(rows))))
 
 
-def sample_of(rows: int, training: Mask | None) -> tuple[NDArray[np.intp], bool]:
-    """The rows that choose the cuts, the same on every run, and whether they are all the rows that may."""
-    among = None if training is None else np.flatnonzero(training)
-    count = rows if among is None else len(among)
-    whole = count <= SAMPLE
-    picked = np.arange(count) if whole else np.sort(np.random.default_rng(0).integers(count, size=SAMPLE))
-    return picked if among is None else among[picked], whole
+class Sample(NamedTuple):
+    """The rows that choose the cuts, the same on every run."""
+
+    rows: NDArray[np.intp]
+    whole: bool  # whether they are all the rows that may
+    weights: NDArray[np.float64] | None
+
+    @classmethod
+    def of(cls, rows: int, training: Mask | None = None, weights: WholeNumbers | None = None) -> "Sample":
+        among = None if training is None else np.flatnonzero(training)
+        count = rows if among is None else len(among)
+        whole = count <= SAMPLE
+        picked = np.arange(count) if whole else np.sort(np.random.default_rng(0).integers(count, size=SAMPLE))
+        picked = picked if among is None else among[picked]
+        return cls(picked, whole, None if weights is None else as_floats(weights[picked]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,24 +72,26 @@ class Levels:
         return list(map(self.axis.cut, self.values[gaps].tolist(), self.values[gaps + 1].tolist()))
 
 
-def choose_gaps(
-    levels: Sequence[Levels], room: int, targets: Words, rows: NDArray[np.intp], weights: NDArray[np.float64] | None
-) -> list[NDArray[np.intp]]:
+def choose_gaps(levels: Sequence[Levels], room: int, targets: Words, sample: Sample) -> list[NDArray[np.intp]]:
     """For each axis, the gaps to cut so that all give about `room` conditions; each target's best cut is one."""
     shares = _shares(levels, room)
     chosen = [_spread(each.totals()[:-1], share) for each, share in zip(levels, shares, strict=True)]
     partial = [place for place, each in enumerate(levels) if len(chosen[place]) < each.gaps]
     if not partial:
         return chosen
-    everyone = {place: levels[place].totals(weights) for place in partial}
+    everyone = {place: levels[place].totals(sample.weights) for place in partial}
     for target in targets:
-        inside = (target.view(np.uint8)[rows >> 3] >> (rows & 7)) & 1
-        inside = inside if weights is None else inside * weights
+        inside = bits_at(target, sample.rows)
+        inside = inside if sample.weights is None else inside * sample.weights
         best = {place: _best_gap(levels[place].totals(inside), everyone[place]) for place in partial}
         # A lone target gets its best cut of many columns; several get one each, or they would crowd the proof.
         for place in sorted(best, key=lambda place: -best[place][0])[: 20 if len(targets) == 1 else 1]:
             chosen[place] = np.union1d(chosen[place], [best[place][1]])
     return chosen
+
+
+def bits_at(line: Words, rows: NDArray[np.intp]) -> NDArray[Any]:
+    return (line.view(np.uint8)[rows >> 3] >> (rows & 7)) & 1
 
 
 def parting_gaps(levels: Levels, inside: Mask, most: int) -> NDArray[np.intp]:

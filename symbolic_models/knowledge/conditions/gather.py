@@ -1,7 +1,8 @@
 """Making the conditions of a knowledge base."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -14,9 +15,10 @@ from symbolic_models.base.errors import InputError
 from symbolic_models.base.progress import progress
 from symbolic_models.base.threads import each_of
 from symbolic_models.formula.nodes import Name, Node
-from symbolic_models.knowledge.conditions import categories, cuts
+from symbolic_models.knowledge.conditions import categories, cuts, screening
 from symbolic_models.knowledge.conditions.categories import Recipe
 from symbolic_models.knowledge.conditions.choice import Choice
+from symbolic_models.knowledge.conditions.decimals import Cut
 from symbolic_models.knowledge.conditions.thresholds import Axis, Condition
 from symbolic_models.knowledge.conditions.vocabulary import Conditions, allocate
 from symbolic_models.knowledge.ground import listed_universe
@@ -40,8 +42,9 @@ def gather(
     """The chosen models, then the conditions on each chosen feature, over `within` (by default the scope).
 
     A column gets as many thresholds as a search of `max_size` leaves can afford, the targets' best cuts among
-    them. With `spare` it also gets those that only a shallow proof can afford. Only the `training` rows have a
-    say in that, and the bits cover all rows. `training` and `weights` (whole numbers) have one entry for each row.
+    them; of very many columns, all but the most promising get one. With `spare` a column also gets those that only a
+    shallow proof can afford. Only the `training` rows have a say in that, and the bits cover all rows. `training` and
+    `weights` (whole numbers) have one entry for each row.
     """
     within = kb.scope if within is None else within
     kept = _kept(kb, within)
@@ -132,29 +135,46 @@ def _recipes(
         else:
             by_column[name] = categories.equality_recipes(name, column, codes)
 
-    thinned = []
+    thinned: list[Axis] = []
     if axes:
-        sample, whole = cuts.sample_of(rows, training)
-        levels = each_of(lambda axis: cuts.Levels.of(axis, sample), axes, rows)
+        sample = cuts.Sample.of(rows, training, weights)
+        if len(axes) > screening.CLOSELY_CUT and len(targets) and len(sample.rows):
+            screened = screening.screen(axes, targets, sample)
+            for place in np.flatnonzero(~screened.strong).tolist():
+                thinned.append(axis := axes[place])
+                if training is None and (cut := screened.cut(place, axis)):
+                    by_column[axis.name] = _threshold_recipes(axis, cut, spare=True)
+            axes = list(compress(axes, screened.strong))
+        levels = each_of(lambda axis: cuts.Levels.of(axis, sample.rows), axes, rows)
         for each in levels:
             if each.axis.column.kind is Kind.INTEGER and len(each.values) <= categories.FEW_INTEGERS:
-                by_column[each.axis.name] = _integer_equalities(each, whole and training is None)
-        taken = len(choice.models) + sum(map(len, by_column.values()))
-        sampled = None if weights is None else as_floats(weights[sample])
-        chosen = cuts.choose_gaps(levels, rooms[0] - taken, targets, sample, sampled)
-        finer = cuts.choose_gaps(levels, rooms[1] - taken, targets[:0], sample, None) if rooms[1] > rooms[0] else chosen
-        for each, needed, more in zip(levels, chosen, finer, strict=True):
-            check_deadline()
-            gaps = np.union1d(needed, more)
-            for cut, spare in zip(each.cuts(gaps), np.isin(gaps, needed, invert=True).tolist(), strict=True):
-                by_column[each.axis.name] += [(side.condition(spare), side.bits) for side in each.axis.thresholds(cut)]
-            if len(gaps) < each.gaps or not whole:
-                thinned.append(each.axis)
-
+                by_column[each.axis.name] = _integer_equalities(each, sample.whole and training is None)
+        taken = len(choice.models) + sum(not each.spare for recipes in by_column.values() for each, _ in recipes)
+        for axis, recipes, all_cuts in _cut(levels, [room - taken for room in rooms], targets, sample):
+            by_column[axis.name] += recipes
+            thinned += [] if all_cuts else [axis]
     for name, column in columns.items():
         if name not in left_out:
             by_column[name] += categories.missing_recipes(name, column)
     return [recipe for each in by_column.values() for recipe in each], tuple(thinned)
+
+
+def _cut(
+    levels: Sequence[cuts.Levels], rooms: Sequence[int], targets: Words, sample: cuts.Sample
+) -> Iterator[tuple[Axis, list[Recipe], bool]]:
+    """Each axis with its thresholds, and whether those are all that it has."""
+    chosen = cuts.choose_gaps(levels, rooms[0], targets, sample)
+    finer = cuts.choose_gaps(levels, rooms[1], targets[:0], sample) if rooms[1] > rooms[0] else chosen
+    for each, needed, more in zip(levels, chosen, finer, strict=True):
+        check_deadline()
+        gaps = np.union1d(needed, more)
+        marked = zip(each.cuts(gaps), np.isin(gaps, needed, invert=True).tolist(), strict=True)
+        recipes = [recipe for cut, spare in marked for recipe in _threshold_recipes(each.axis, cut, spare)]
+        yield each.axis, recipes, sample.whole and len(gaps) == each.gaps
+
+
+def _threshold_recipes(axis: Axis, cut: Cut, spare: bool) -> list[Recipe]:
+    return [(side.condition(spare), side.bits) for side in axis.thresholds(cut)]
 
 
 def _integer_equalities(levels: cuts.Levels, all_rows_seen: bool) -> list[Recipe]:
@@ -162,11 +182,6 @@ def _integer_equalities(levels: cuts.Levels, all_rows_seen: bool) -> list[Recipe
     if len(values) <= 2 and not all_rows_seen:  # one value would pass for the opposite of the other
         return []
     return categories.equality_recipes(levels.axis.name, levels.axis.column, values)
-
-
-def as_floats(weights: NDArray[Any]) -> NDArray[np.float64]:
-    """Whole weights of any size, in proportion, for choosing among cuts."""
-    return (weights / max(1, weights.max(initial=0))).astype(np.float64)
 
 
 def _lines(model_bits: Words, recipes: list[Recipe], rows: int) -> Words:

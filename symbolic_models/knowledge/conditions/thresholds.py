@@ -33,7 +33,7 @@ class Axis:
     name: str
     column: Column
 
-    @cached_property
+    @property
     def numbers(self) -> NDArray[Any]:
         values = self.column.values
         return values.view(np.int64) if self.column.kind is Kind.DATE else values

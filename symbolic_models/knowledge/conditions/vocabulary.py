@@ -50,6 +50,11 @@ class Conditions:
         return Matrix(self.lines, self.rows.count, self.weights, plain, None if core.all() else core)
 
     @cached_property
+    def shares(self) -> NDArray[np.float64] | None:
+        """The weights in proportion, for choices that need not be exact."""
+        return None if self.weights is None else as_floats(self.weights)
+
+    @cached_property
     def bits(self) -> Words:
         """The bit matrix, however the lines are held."""
         if isinstance(self.lines, np.ndarray):
@@ -122,6 +127,11 @@ def evaluate(formula: Node, line: Callable[[int], Words], rows: int) -> Words:
         return below[0] ^ everything if isinstance(node, Not) else connected(node, below)
 
     return fold(formula, rows_of, operands)
+
+
+def as_floats(weights: NDArray[Any]) -> NDArray[np.float64]:
+    """Whole weights of any size, in proportion, for choosing among cuts."""
+    return (weights / max(1, weights.max(initial=0))).astype(np.float64)
 
 
 def allocate(conditions: int, rows: int, hint: str = "choose fewer columns with --use or --ignore") -> Words:

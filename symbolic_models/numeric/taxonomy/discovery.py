@@ -12,7 +12,7 @@ from symbolic_models.base.deadline import check_deadline, current_deadline, over
 from symbolic_models.formula.fold import size
 from symbolic_models.formula.nodes import And, Missing, Name, Node, Not, Slot, join
 from symbolic_models.knowledge.conditions.choice import Choice
-from symbolic_models.knowledge.conditions.gather import as_floats, gather
+from symbolic_models.knowledge.conditions.gather import gather
 from symbolic_models.knowledge.conditions.thresholds import Axis, Threshold
 from symbolic_models.knowledge.conditions.vocabulary import Conditions
 from symbolic_models.knowledge.ground import listed_universe
@@ -61,7 +61,7 @@ def find_taxonomy(kb: KnowledgeBase, labels: Labels | None, choice: Choice, rule
     if labels is not None:
         classes = unpack(conditions.targets, rows)
         codes = np.where(classes.any(axis=0), classes.argmax(axis=0), -1)
-    weights = None if conditions.weights is None else as_floats(np.array(conditions.weights, object))
+    weights = conditions.shares
     deadline = current_deadline()
     with under(deadline.part(deadline.remaining / 4)):  # to make a model of a class takes longer than to grow it
         taxonomy = grow(conditions.bits, rows, rules, codes, weights)

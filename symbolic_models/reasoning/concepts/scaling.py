@@ -11,7 +11,7 @@ from symbolic_models.base.bits import Words, pack, word_count
 from symbolic_models.base.columns import Column, Kind
 from symbolic_models.formula.nodes import Compare, Literal, Name, Node
 from symbolic_models.knowledge.conditions.categories import FEW_INTEGERS
-from symbolic_models.knowledge.conditions.cuts import Levels, sample_of
+from symbolic_models.knowledge.conditions.cuts import Levels, Sample
 from symbolic_models.knowledge.conditions.thresholds import Axis
 
 _LEEWAY = 0.3  # of the step between two quantiles: how far a cut may move to reach a rounder number
@@ -29,7 +29,7 @@ class Place:
 def ordered_conditions(name: str, column: Column, cuts: int) -> list[Node]:
     """Each of a few integers, or else both sides of round numbers near the quantiles."""
     axis = Axis(name, column)
-    levels = Levels.of(axis, sample_of(len(column), None)[0])
+    levels = Levels.of(axis, Sample.of(len(column)).rows)
     values = levels.values.tolist()
     if len(values) < 2:
         return []

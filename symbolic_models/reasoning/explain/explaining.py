@@ -110,6 +110,7 @@ def _explanation(
             conditions=found.searched,
             columns=study.choice.features,
             thinned=found.thinned,
+            passed_over=found.passed_over,
             left_out=conditions.left_out,
             proved_up_to=frontier.proved_up_to,
             upper_bound=frontier.upper_bound,

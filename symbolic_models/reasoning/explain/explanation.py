@@ -57,6 +57,7 @@ class Explanation:
     conditions: int  # over which the proof holds
     columns: tuple[str, ...]  # that were allowed
     thinned: tuple[str, ...]  # the columns of which the proof covers only some cuts
+    passed_over: int  # how many of those it covers no cut of
     left_out: Mapping[str, str]
     proved_up_to: int
     upper_bound: Fraction

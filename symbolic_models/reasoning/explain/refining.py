@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from symbolic_models.base.bits import Words, all_rows, unpack
+from symbolic_models.base.bits import Words, all_rows, count, unpack
 from symbolic_models.base.deadline import current_deadline
 from symbolic_models.base.threads import each_of
 from symbolic_models.formula.fold import substitute, walk
 from symbolic_models.formula.nodes import Node, Slot
 from symbolic_models.knowledge.conditions.thresholds import Threshold
 from symbolic_models.knowledge.conditions.vocabulary import Conditions, evaluate
-from symbolic_models.reasoning.explain.scoring import improving, scored, weigh
+from symbolic_models.reasoning.explain.scoring import improving, scored
 from symbolic_models.search.problem import Scored, Target
 
 _STRETCH = 1 << 14  # words
@@ -75,12 +75,14 @@ class _Refinement:
 
     def _best_place(self, index: int, threshold: Threshold) -> Threshold | None:
         """One sweep over the rows whose fate this slot decides."""
-        axis, rows, weights = threshold.axis, self.conditions.rows.count, self.conditions.weights
+        axis, rows, weights = threshold.axis, self.conditions.rows.count, self.conditions.shares
         everything = all_rows(rows)
         if_true, if_false = self._covered(index, everything), self._covered(index, np.zeros_like(everything))
         deciding = (if_true ^ if_false) & (everything if axis.present is None else axis.present)
         sides = (self.target.inside, self.target.outside)
-        total = weigh(sides[0] | sides[1], weights)
+
+        def weight(rows: Words) -> float:
+            return count(rows) if weights is None else float(weights @ unpack(rows, len(weights)))
 
         # Where values repeat, short stretches of rows stay in the cache, and their tallies are short too.
         stretch = _STRETCH if axis.numbers.dtype.kind == "i" and axis.numbers.itemsize <= 4 else len(deciding)
@@ -88,18 +90,17 @@ class _Refinement:
         for side, side_rows in enumerate(sides):
             for sign, covered in ((1, if_true), (-1, if_false)):
                 for at in _stretches(deciding & side_rows & covered, stretch):
-                    shares = None if weights is None else (weights[at] / total).astype(np.float64)
-                    values, sums = _tally(axis.numbers.take(at), shares)
-                    tallies.append((side, values, sign * (sums / total if weights is None else sums)))
+                    values, sums = _tally(axis.numbers.take(at), None if weights is None else weights[at])
+                    tallies.append((side, values, sign * sums))
         levels = _tally(np.concatenate([values for _, values, _ in tallies]), None)[0] if tallies else np.empty(0)
         if len(levels) < 2:
             return None
 
-        tp, fp = counts = [np.full(len(levels) - 1, weigh(if_false & each, weights) / total) for each in sides]
+        tp, fp = counts = [np.full(len(levels) - 1, float(weight(if_false & each))) for each in sides]
         for side, values, sums in tallies:
             below = np.append(0, np.cumsum(sums))[np.searchsorted(values, levels[:-1], "right")]
             counts[side] += sums.sum() - below if threshold.above else below
-        gap = int(np.argmax(tp / ((self.best.tp + self.best.fn) / total + fp)))
+        gap = int(np.argmax(tp / (weight(sides[0]) + fp)))
         return replace(threshold, cut=axis.cut(levels[gap].item(), levels[gap + 1].item()))
 
 

@@ -66,6 +66,18 @@ class Found:
     clash: Clash | None = None
 
     @property
+    def thinned(self) -> tuple[str, ...]:
+        """The columns of which the proof covers only some cuts."""
+        spare = (each.column for each in self.conditions.items if self.frontier.core_only and each.spare)
+        return tuple(filter(None, dict.fromkeys([*(axis.name for axis in self.conditions.thinned), *spare])))
+
+    @property
+    def passed_over(self) -> int:
+        """How many of those columns the proof covers no condition on."""
+        covered = {each.column for each in self.conditions.items if not (self.frontier.core_only and each.spare)}
+        return sum(name not in covered for name in self.thinned)
+
+    @property
     def twins(self) -> tuple[Element, Element] | None:
         """An element for each row of the clash."""
         if self.clash is None:
@@ -73,12 +85,6 @@ class Found:
         rows = self.conditions.rows
         inside, outside = (np.arange(rows.count) == row for row in (self.clash.inside, self.clash.outside))
         return rows.dataset(inside).smallest(), rows.dataset(outside).smallest()
-
-    @property
-    def thinned(self) -> tuple[str, ...]:
-        """The columns of which the proof covers only some cuts."""
-        spare = (each.column for each in self.conditions.items if self.frontier.core_only and each.spare)
-        return tuple(filter(None, dict.fromkeys([*(axis.name for axis in self.conditions.thinned), *spare])))
 
 
 def nearest(study: Study, effort: Effort, max_size: int | None) -> Iterator[Found]:

@@ -1,7 +1,7 @@
 """For each value of an unknown, a score that no solution with it beats. A system scores as its worst equation."""
 
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Callable, Iterator
+from functools import partial, reduce
 
 import numpy as np
 from numpy.typing import NDArray
@@ -55,11 +55,15 @@ def gains(problem: Problem, state: State, variable: int) -> Scores:
     return np.concatenate([_weigh(problem, lines & useful) for lines in _lines(problem, state, variable)])
 
 
-def has_sparse_pairs(problem: Problem, state: State) -> bool:
-    """Whether two variables are left, whose values share so few rows that `best_of_pairs` is the quicker way."""
+def has_sparse_pairs(problem: Problem, state: State, narrowed: bool) -> bool:
+    """Whether two variables are left, whose values share so few rows that `best_of_pairs` is the quicker way.
+
+    Very many pairs are worth it only once the best so far have `narrowed` them, as that often leaves few.
+    """
     if len(state.remaining) != 2 or problem.weights is not None:
         return False
-    if not _FEWEST_PAIRS <= np.prod([len(each) for each in state.remaining.values()]) <= _MOST_PAIRS:
+    pairs = np.prod([len(each) for each in state.remaining.values()])
+    if pairs < _FEWEST_PAIRS or (pairs > _MOST_PAIRS and not narrowed):
         return False
     first, second = (problem.variables[each].domain for each in state.remaining)
     shared = (first.holders / len(first)) @ (second.holders / len(second))
@@ -76,20 +80,27 @@ def best_of_pairs(problem: Problem, state: State, variable: int) -> Scores:
     own, theirs = (problem.variables[each].domain.sparse for each in (variable, other))
     partners = theirs[state.remaining[other]].T.tocsr()
 
-    def sums(block: NDArray[np.intp], table: Words) -> Scores:
+    values = own[state.remaining[variable]]
+
+    def summer(table: Words) -> Callable[[slice], Scores]:
         entries = unpack(np.moveaxis(table, state.axis(variable), 0), problem.rows).astype(np.float64)
         (neither, only_y), (only_x, both) = entries
-        values = own[block]
-        total: Scores = (values.multiply(both - only_x - only_y + neither).tocsr() @ partners).toarray()
-        total += (values @ (only_x - neither) + neither.sum())[:, None]
-        total += (only_y - neither) @ partners
-        return total
+        crossed = values.multiply(both - only_x - only_y + neither).tocsr()
+        by_value, by_partner = values @ (only_x - neither) + neither.sum(), (only_y - neither) @ partners
 
-    tables = [(both, (agree & ~both) ^ all_rows(problem.rows)) for both, agree in state.scoring]
+        def sums(block: slice) -> Scores:
+            total: Scores = (crossed[block] @ partners).toarray()
+            total += by_value[block, None]
+            total += by_partner
+            return total
+
+        return sums
+
+    tables = [(summer(both), summer((agree & ~both) ^ all_rows(problem.rows))) for both, agree in state.scoring]
     found = []
-    for block in blocks(state.remaining[variable], partners.shape[1]):
-        scores = [_scores(sums(block, shared), sums(block, union)) for shared, union in tables]
-        found.append(np.min(scores, axis=0).max(axis=1))
+    for places in blocks(np.arange(values.shape[0]), partners.shape[1]):
+        block = slice(places[0], places[-1] + 1)
+        found.append(reduce(np.minimum, (_scores(shared(block), union(block)) for shared, union in tables)).max(axis=1))
     return np.concatenate(found)
 
 

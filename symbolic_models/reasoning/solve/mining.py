@@ -11,10 +11,10 @@ from symbolic_models.base.bits import Words, all_rows, unpack
 from symbolic_models.base.deadline import check_deadline
 from symbolic_models.base.progress import progress
 from symbolic_models.formula.nodes import Node, Not, Slot
-from symbolic_models.knowledge.conditions.gather import as_floats
 from symbolic_models.knowledge.conditions.vocabulary import Conditions
 from symbolic_models.reasoning.explain.refining import refined
 from symbolic_models.reasoning.explain.scoring import target_of, weigh
+from symbolic_models.reasoning.fisher import log_tail
 from symbolic_models.search.frontier import best_formulas
 from symbolic_models.search.problem import Effort
 
@@ -62,7 +62,7 @@ class Miner:
         """Single conditions that go with one of the other side, the closest first, each unlike those before it."""
         own, other = self.vocabularies[side], self.vocabularies[1 - side]
         (places, ours), (_, theirs) = self._sample(own), self._sample(other)
-        weights = np.ones(self.rows) if self.weights is None else as_floats(self.weights)
+        weights = np.ones(self.rows) if own.shares is None else own.shares
         weights = weights[_spread(self.rows, _SAMPLED_ROWS)].astype(np.float32)
         ours, theirs = np.vstack([ours, 1 - ours]), np.vstack([theirs, 1 - theirs])
         # Unweighted counts are whole numbers below 2^24, which floats add exactly in any order.
@@ -119,7 +119,8 @@ class Miner:
         score, complements = (each / max(1, each + only_left + only_right) for each in (both, neither))
         # Bonferroni's correction, for all the pairs of these sizes that might have been found.
         tried = sum(each.size * math.log(2 * len(own)) for each, own in zip(sides, self.vocabularies, strict=True))
-        significant = log_chance(*counts) + tried <= math.log(_SIGNIFICANCE)
+        chance = log_tail(both, both + only_left, both + only_right, sum(counts))
+        significant = chance + tried <= math.log(_SIGNIFICANCE)
         merit = min(score, complements) - WORTH_A_LEAF * sum(each.size for each in sides)
         is_narrow = both / sum(counts) <= _WIDEST
         return _Pair(sides, merit, significant and is_narrow and complements >= _COMPLEMENTS_AGREE * score)
@@ -143,18 +144,3 @@ class Miner:
 
 def _spread(count: int, most: int) -> NDArray[np.intp]:
     return np.arange(count) if count <= most else np.sort(np.random.default_rng(0).choice(count, most, replace=False))
-
-
-def log_chance(both: int, only_left: int, only_right: int, neither: int) -> float:
-    """The logarithm of an upper bound on Fisher's one-sided p: that independent sets overlap at least this much.
-
-    The terms of the hypergeometric tail fall ever faster, so a geometric series bounds their sum.
-    """
-    scale = 1 + (both + only_left + only_right + neither) // 10**9  # beyond this, `lgamma` is too coarse
-    a, b, c, d = (each // scale for each in (both, only_left, only_right, neither))
-    ratio = b * c / ((a + 1) * (d + 1))
-    if ratio >= 1:
-        return 0.0
-    margins = sum(math.lgamma(each + 1) for each in (a + b, c + d, a + c, b + d))
-    cells = sum(math.lgamma(each + 1) for each in (a, b, c, d, a + b + c + d))
-    return min(0.0, margins - cells - math.log(1 - ratio))

@@ -25,13 +25,14 @@ class Ranking:
     _seen: set[tuple[int, ...]] = field(default_factory=set)
 
     def explore(self, start: State) -> None:
-        """The recursion is one level for each unknown."""
+        """The recursion is at most two levels for each unknown."""
         check_deadline()
         state = self._without_hopeless(start)
         if state is None or (state := propagated(self.problem, state)) is None:
             return
         variable, is_last = state.narrowest, len(state.remaining) == 1
-        bound = best_of_pairs if has_sparse_pairs(self.problem, state) else ceilings
+        was_full = self._bar(True) >= 1
+        bound = best_of_pairs if has_sparse_pairs(self.problem, state, was_full) else ceilings
         values, scores = state.remaining[variable], bound(self.problem, state, variable)
         begins_trivially, tried = self.problem.is_trivial(state.chosen), 0
         order, by_gain = np.argsort(-scores, kind="stable"), len(state.remaining) > 2
@@ -54,6 +55,9 @@ class Ranking:
                 if ceiling > self._bar(trivial):
                     self.explore(after(self.problem, state, variable, value))
                 state, tried = without(self.problem, state, variable, value), tried + 1
+                if not was_full and self._bar(True) >= 1:  # the ceilings counted on partners that are now barred
+                    self.explore(state)
+                    return
                 # The bar has risen, and the best values are spent, which lowers the ceilings of the rest.
                 is_due = tried % max(_NARROWED_EVERY, len(values) // 100) == 0
                 if is_due and (state := self._without_hopeless(state)) is None:

@@ -12,7 +12,6 @@ from symbolic_models.base.errors import InputError, LimitError, Undecided
 from symbolic_models.formula.fold import size
 from symbolic_models.formula.nodes import And, Call, Iff, Node, Or, Unknown, join
 from symbolic_models.knowledge.conditions.choice import Choice
-from symbolic_models.knowledge.conditions.gather import as_floats
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
 from symbolic_models.reasoning.explain.refining import refined
 from symbolic_models.reasoning.solve.answer import Answer, Request, Solution, Stop
@@ -49,8 +48,9 @@ def solve_for_several(kb: KnowledgeBase, system: System, request: Request) -> An
     sets, stopped = _set_values(vocabulary, system, request, start)
     variables = variables_of(kb, system, sets, families, dict(zip(parts, vocabulary.lines, strict=True)))
     tables = [start.allowed, *(each for pair in scoring for each in pair)]
-    weights = None if rows.weights is None else as_floats(rows.weights)
-    problem = Problem(variables, Symmetry(tables, kinds_of(system, variables)), rows.count, weights)
+    problem = Problem(
+        variables, Symmetry(tables, kinds_of(system, variables)), rows.count, vocabulary.conditions.shares
+    )
     start = replace(start, remaining={at: np.arange(len(each.domain)) for at, each in enumerate(variables)})
 
     room = math.inf if request.limit is None else request.limit + 1
