@@ -36,8 +36,18 @@ def all_rows(rows: int) -> Words:
     return words
 
 
+def truth_columns(variables: int) -> Words:
+    """The rows of a truth table in which each variable is true."""
+    rows = np.arange(1 << variables, dtype=np.int32)
+    return np.array([pack(rows >> place & 1 == 1) for place in range(variables)])
+
+
 def count(words: Words) -> int:
     return int(np.bitwise_count(words).sum(dtype=np.int64))
+
+
+def as_integers(lines: Words) -> list[int]:
+    return [int.from_bytes(line.tobytes(), "little") for line in lines]
 
 
 def members(bits: int) -> Iterator[int]:

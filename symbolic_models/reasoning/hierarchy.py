@@ -7,7 +7,7 @@ from graphlib import TopologicalSorter
 
 import numpy as np
 
-from symbolic_models.base.bits import pack, unpack
+from symbolic_models.base.bits import as_integers, pack, unpack
 from symbolic_models.base.deadline import check_deadline
 from symbolic_models.formula.fold import walk
 from symbolic_models.formula.nodes import Call, Name, Node
@@ -15,7 +15,6 @@ from symbolic_models.knowledge.conditions.choice import Choice, Names, choose
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
 from symbolic_models.knowledge.pairing import named_datasets
 from symbolic_models.reasoning.concepts.context import CUTS, check_width, context_of
-from symbolic_models.reasoning.concepts.incidence import as_integers
 from symbolic_models.reasoning.concepts.order import cover_edges
 from symbolic_models.universe.protocol import Dataset
 

@@ -1,6 +1,7 @@
 """A formula's own logic, with each named model and comparison taken for a free variable."""
 
 from symbolic_models.base import limits
+from symbolic_models.base.bits import as_integers, truth_columns
 from symbolic_models.base.deadline import check_deadline
 from symbolic_models.base.errors import Undecided
 from symbolic_models.base.threads import in_time
@@ -9,7 +10,7 @@ from symbolic_models.formula.nodes import Node
 from symbolic_models.knowledge.algebra import evaluate
 from symbolic_models.knowledge.variables import deepest_first
 
-_TABULATED = 14  # variables up to which a truth table is quickest
+_TABULATED = 18  # variables up to which a truth table is quickest
 _SOLVER_CALLS = 50
 
 
@@ -18,7 +19,7 @@ def is_tautology(formula: Node) -> bool:
     inputs = leaves(formula)
     if len(inputs) <= _TABULATED:
         everything = (1 << (1 << len(inputs))) - 1
-        columns = {leaf: everything // ((1 << (1 << place)) + 1) for place, leaf in enumerate(inputs)}
+        columns = dict(zip(inputs, as_integers(truth_columns(len(inputs))), strict=True))
         return evaluate(formula, columns, everything) & everything == everything
     from symbolic_models.reasoning.circuit import Circuit
 

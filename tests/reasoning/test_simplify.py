@@ -14,7 +14,7 @@ from symbolic_models.formula.nodes import Iff, Name, Xor
 from symbolic_models.knowledge.loading import of_variables
 from symbolic_models.language.parser import parse_formula
 from symbolic_models.reasoning.logic import evaluate, is_tautology
-from symbolic_models.reasoning.simplify import set_cover, two_level
+from symbolic_models.reasoning.simplify import by_logic, set_cover, two_level
 from symbolic_models.reasoning.simplify.diagram import Diagram
 from symbolic_models.reasoning.simplify.simplifying import simplify
 from symbolic_models.reasoning.simplify.table import table
@@ -204,3 +204,11 @@ def test_without_room_for_a_bdd_the_solver_prunes(form, monkeypatch):
     assert values(found.formula, 6) == values(text, 6)
     assert found.minimal == (form is None)  # pruned, it falls into parts that the table settles
     assert found.size == (12 if form == "cnf" else 6)
+
+
+def test_sampling_changes_no_answer_and_no_bound(monkeypatch):
+    rng = random.Random(9)
+    texts = [random_formula(rng, names(7), 5, ("and", "or")) for _ in range(8)]
+    plain = [(each.formula, each.lower_bound) for each in map(sm.simplify, texts)]
+    monkeypatch.setattr(by_logic, "_SAMPLED_FROM", 0)
+    assert [(each.formula, each.lower_bound) for each in map(sm.simplify, texts)] == plain

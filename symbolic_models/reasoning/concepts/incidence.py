@@ -101,10 +101,6 @@ def incidence_of(matrix: Matrix) -> tuple[Incidence, list[int]]:
     return Incidence(rows, _transposed(rows, count), planes, int(weights.sum())), order.tolist()
 
 
-def as_integers(lines: Words) -> list[int]:
-    return [int.from_bytes(line.tobytes(), "little") for line in lines]
-
-
 def as_words(attributes: int, width: int) -> Words:
     return np.frombuffer(attributes.to_bytes(8 * width, "little"), np.uint64).copy()
 

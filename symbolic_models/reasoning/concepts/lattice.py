@@ -11,12 +11,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from symbolic_models.base.bits import Words, members, pack
+from symbolic_models.base.bits import Words, as_integers, members, pack
 from symbolic_models.base.deadline import current_deadline
 from symbolic_models.base.kernel_bits import Integers
 from symbolic_models.reasoning.concepts.context import Context
 from symbolic_models.reasoning.concepts.generators import shortest_generators
-from symbolic_models.reasoning.concepts.incidence import Incidence, as_integers, as_words
+from symbolic_models.reasoning.concepts.incidence import Incidence, as_words
 from symbolic_models.reasoning.concepts.order import cover_edges
 
 _ALWAYS_LISTED = 100  # even past the deadline

@@ -6,14 +6,15 @@ formula for that part. So the shortest sizes of such parts add up, and so do the
 
 from contextlib import suppress
 from functools import cached_property
+from random import Random
 from typing import NamedTuple
 
 from symbolic_models.base.deadline import check_deadline, current_deadline
 from symbolic_models.base.errors import Undecided
 from symbolic_models.base.progress import progress
 from symbolic_models.base.trampoline import Steps, each, unwind
-from symbolic_models.formula.fold import size
-from symbolic_models.formula.nodes import FALSE, TRUE, Junction, Literal, Node, Slot, join
+from symbolic_models.formula.fold import size, walk
+from symbolic_models.formula.nodes import FALSE, TRUE, Junction, Literal, Node, Not, Slot, join
 from symbolic_models.knowledge.algebra import evaluate
 from symbolic_models.reasoning.simplify.decomposition import Decomposition, decomposition, unrelated_groups
 from symbolic_models.reasoning.simplify.diagram import Bdd, Diagram, is_false
@@ -23,6 +24,8 @@ from symbolic_models.reasoning.simplify.table import ALWAYS, COLUMNS, VARIABLES,
 
 _SEARCHED_SIZE = 40  # the search does not climb from a longer formula
 _FEW_VARIABLES = 10
+_SAMPLED_FROM = 5_000  # nodes of a BDD
+_SAMPLED_POINTS = 1 << 16
 _DIAGRAM_WORK = 50_000_000  # the nodes of a BDD times the operations on it, in one step
 
 
@@ -41,6 +44,17 @@ def _joined(connective: type[Junction], parts: list[Shortened]) -> Shortened:
     # A part with no bound may be a constant in disguise, which would make the others needless.
     sure = all(part.least or isinstance(part.formula, Literal) for part in parts) and not isinstance(whole, Literal)
     return Shortened(whole, sum(part.least for part in parts) if sure else 0)
+
+
+def _effects(formula: Node, variables: list[int]) -> dict[int, int]:
+    """In how many of the two directions each variable moves the formula at some random points. That needs no BDD."""
+    random = Random(0)
+    points: dict[Node, int] = {Slot(index): random.getrandbits(_SAMPLED_POINTS) for index in variables}
+    seen = {}
+    for index in variables:
+        off, on = (evaluate(formula, points | {Slot(index): value}, -1) for value in (0, -1))
+        seen[index] = sum(bool(moved % (1 << _SAMPLED_POINTS)) for moved in (on & ~off, off & ~on))
+    return seen
 
 
 class _Shortener:
@@ -83,10 +97,11 @@ class _Shortener:
         if function.valid() or is_false(function):
             return Shortened(TRUE if function.valid() else FALSE, 0)
         nodes = function.node_count()
+        seen = _effects(formula, variables) if nodes > _SAMPLED_FROM else dict.fromkeys(variables, 0)
         idle: dict[Node, Node] = {}
         for index in variables:
             check_deadline()
-            if not diagram.depends(function, index):
+            if not seen[index] and not diagram.depends(function, index):
                 idle[Slot(index)] = FALSE
         if idle:
             return (yield self.shortest(normal(formula, idle)))
@@ -96,7 +111,10 @@ class _Shortener:
                 return (yield from self._by_parts(formula, split))
             least += 1  # a formula that used each variable once would split
         if not self._xor:  # a variable that acts both ways needs a leaf of each sign
-            least = max(least, len(variables) + sum(diagram.is_binate(function, index) for index in variables))
+            signs = set(walk(formula, lambda node: node.children if isinstance(node, Junction) else ()))
+            mixed = [index for index in variables if Slot(index) in signs and Not(Slot(index)) in signs]
+            binate = sum(seen[index] == 2 or diagram.is_binate(function, index) for index in mixed)
+            least = max(least, len(variables) + binate)
         if size(formula) > least and len(variables) > _FEW_VARIABLES:
             formula = yield self._with_small_parts_shortened(formula)
         return self._improved(formula, function, least)

@@ -4,9 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-import numpy as np
-
-from symbolic_models.base.bits import all_rows, pack
+from symbolic_models.base.bits import all_rows, truth_columns
 from symbolic_models.base.deadline import check_deadline
 from symbolic_models.formula.fold import fold, size
 from symbolic_models.formula.nodes import And, Junction, Node, Not, Or, Slot, Xor
@@ -141,7 +139,7 @@ def searched_by_logic(formula: Node, xor: bool) -> tuple[Node, int]:
     if len(variables) > _SEARCHED_VARIABLES:
         return formula, 0
     rows = 1 << len(variables)
-    columns = pack(np.arange(rows) >> np.arange(len(variables))[:, None] & 1 == 1)
+    columns = truth_columns(len(variables))
     seed = renamed(formula, lambda index: Slot(variables.index(index)))
     everything = all_rows(rows)
     inside = evaluate(seed, {Slot(place): column for place, column in enumerate(columns)}, everything) & everything

@@ -6,12 +6,11 @@ from typing import Literal
 
 import numpy as np
 
-from symbolic_models.base.bits import Words, members
+from symbolic_models.base.bits import Words, as_integers, members
 from symbolic_models.base.deadline import current_deadline
 from symbolic_models.formula.nodes import FALSE, Implies, Node, negate
 from symbolic_models.reasoning.concepts.context import Context
 from symbolic_models.reasoning.concepts.generators import shortest_generators, supports_of
-from symbolic_models.reasoning.concepts.incidence import as_integers
 from symbolic_models.reasoning.theorems.lincbo import Found, find_implications
 from symbolic_models.reasoning.theorems.reducing import without_redundant
 
