@@ -4,6 +4,7 @@ from symbolic_models.formula import nodes as n
 from symbolic_models.formula.fold import fold, operands
 
 MIRRORED = {"==": "==", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
+OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
 
 def fold_conditions(node: n.Node) -> n.Node:

@@ -188,12 +188,20 @@ class KnowledgeBase:
                 raise
             return self.universe.extension(self.exportable(node))  # a division by zero outside the scope is no fault
 
-    def values(self, term: Node) -> Column:
-        """A term's value at each position of the whole universe, which must be listed."""
+    def values(self, term: Node, strict: bool = True) -> Column:
+        """A term's value at each position of the whole universe, which must be listed.
+
+        A division by zero or the like gives a missing cell outside the scope, and anywhere unless `strict`.
+        """
         table = self.universe.table
         if table and isinstance(term, Name) and term.name in table.columns and term.name not in self.definitions:
             return table.columns[term.name]
-        return listed_universe(self.universe, "the values of a feature").values(self.inline(term))
+        needed = self.scope if strict else self.scope - self.scope
+        universe, core = listed_universe(self.universe, "the values of a feature"), self.inline(term)
+        try:
+            return universe.values(core, needed)
+        except InputError as error:  # a term has no place for a guard
+            raise type(error)(error.message, error.span, "leave out such elements with --where") from None
 
     def where(self, formula: Node | str) -> KnowledgeBase:
         """The same knowledge in a narrower scope. Models keep the meaning that they have in the whole universe."""

@@ -11,7 +11,10 @@ import numpy as np
 from symbolic_models.base.columns import SetFamily, Value
 from symbolic_models.base.errors import InputError
 from symbolic_models.base.wording import counted, listed
-from symbolic_models.readers.cells import distinct_names, quoted
+from symbolic_models.readers.cells import Cells, distinct_names, quoted
+from symbolic_models.readers.frames import named_cells
+
+_PLAINLY_ROWS = 8
 
 
 def family_of(named: Iterable[tuple[Any, Any]], name: str = "", descriptions: Sequence[str] = ()) -> SetFamily:
@@ -56,15 +59,19 @@ def _element(member: Any) -> Any:
     return float(member) if isinstance(member, float | np.floating) else str(member)
 
 
-def family_of_mapping(sets: Iterable[tuple[Any, Any]], name: str = "") -> SetFamily:
-    """As `family_of`, with a note where the lists look like the columns of a table."""
-    pairs = list(sets)
+def read_mapping(lists: Iterable[tuple[Any, Any]], name: str = "") -> SetFamily | Cells:
+    """Named lists are sets, unless they are of one length and repeat values as only columns do."""
+    pairs = list(lists)
     family = family_of(pairs, name)
     lengths = {len(members) if isinstance(members, list | tuple | np.ndarray) else 0 for _, members in pairs}
-    if len(lengths) == 1 and min(map(len, family.sets.values())) < min(lengths):
-        remark = "each list was read as a set, though they repeat values as columns do; for a table, give a data frame"
-        return replace(family, notes=(*family.notes, remark))
-    return family
+    length, fewest = min(lengths), min(map(len, family.sets.values()))
+    if len(lengths) > 1 or fewest >= length:
+        return family
+    flags = any(all(isinstance(each, bool | np.bool_) for each in members) for _, members in pairs)
+    if flags or (length >= _PLAINLY_ROWS and 0 < fewest <= length // 2):
+        return named_cells(pairs, name)
+    remark = "each list was read as a set, though they repeat values as columns do; for a table, give a data frame"
+    return replace(family, notes=(*family.notes, remark))
 
 
 def sparse_family(matrix: Any) -> SetFamily:

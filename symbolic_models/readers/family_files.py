@@ -12,7 +12,7 @@ from symbolic_models.base.errors import InputError
 from symbolic_models.base.positions import SourceText, Span
 from symbolic_models.base.wording import counted
 from symbolic_models.readers.cells import PADDING, Cells, distinct_names, quoted
-from symbolic_models.readers.families import family_of, family_of_mapping
+from symbolic_models.readers.families import family_of, read_mapping
 from symbolic_models.readers.frames import rows_cells
 from symbolic_models.readers.text import unquoted
 
@@ -100,7 +100,7 @@ def read_json(text: str, name: str) -> SetFamily | Cells:
     if len(tables) == lists == 1:
         return rows_cells(tables[0], name)
     if isinstance(content, _Pairs) and not any(isinstance(value, dict) for value in content.values()):
-        return family_of_mapping(content.pairs, name)
+        return read_mapping(content.pairs, name)
     raise InputError(
         f"{name} holds no sets and no rows",
         hint='write an object of lists, such as {"small": ["a", "b"]}, or a list of objects (pandas\' "records")',

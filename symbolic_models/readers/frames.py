@@ -92,6 +92,12 @@ def rows_cells(rows: Sequence[Any], name: str = "") -> Cells:
     raise InputError(f"the rows{f' of {name}' if name else ''} must all be dicts, or all be lists of one length")
 
 
+def named_cells(columns: Iterable[tuple[Any, Any]], name: str = "") -> Cells:
+    """Columns of one length, each a list or an array."""
+    series = ((key, _from_array(c) if isinstance(c, np.ndarray) else _from_values(c)) for key, c in columns)
+    return _cells(series, name, all_text=True)
+
+
 def _cells(columns: Iterable[tuple[Any, pl.Series]], name: str = "", all_text: bool = False) -> Cells:
     pairs = list(columns)
     names, notes = distinct_names(_name(key) for key, _ in pairs)

@@ -18,7 +18,7 @@ from symbolic_models.base.progress import note
 from symbolic_models.readers.cells import Cells, by_position, is_coded
 from symbolic_models.readers.dates import DATE_LIKE, SERIAL, is_date_name
 from symbolic_models.readers.delimited import read_delimited
-from symbolic_models.readers.families import family_of_mapping, sparse_family
+from symbolic_models.readers.families import read_mapping, sparse_family
 from symbolic_models.readers.family_files import read_context, read_gmt, read_json, read_json_lines
 from symbolic_models.readers.frames import boolean_table, frame_cells, parquet_parts, read_parquet
 from symbolic_models.readers.kinds import typed
@@ -130,7 +130,7 @@ def _open(source: Any, options: ReadOptions) -> Cells | SetFamily:
     if isinstance(source, str | os.PathLike):
         return _open_file(source, options)
     if isinstance(source, Mapping):
-        return family_of_mapping(source.items())
+        return read_mapping(source.items())
     sparse = sys.modules.get("scipy.sparse")
     return sparse_family(source) if sparse and sparse.issparse(source) else frame_cells(source)
 

@@ -46,7 +46,7 @@ def counterexample(kb: KnowledgeBase, statement: Node, failures: Dataset) -> Cou
 def _value(kb: KnowledgeBase, feature: Name, alone: Dataset) -> Value | None:
     kind = kb.features[feature.name]
     if kb.universe.listed:
-        return kb.values(feature).cell(int(listed_universe(kb.universe, "a value").mask(alone).argmax()))
+        return kb.values(feature, strict=False).cell(int(listed_universe(kb.universe, "a value").mask(alone).argmax()))
     if kind is Kind.BOOLEAN:
         return alone <= kb.extension(feature)
     if kind is not Kind.INTEGER:

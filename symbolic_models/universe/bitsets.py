@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, reduce
 from typing import Any, TypeVar
 
 import numpy as np
@@ -16,11 +16,12 @@ from symbolic_models.base.threads import each_of, in_time, threads_for
 from symbolic_models.formula.fold import walk
 from symbolic_models.formula.nodes import At, Name, Nearest, Node, Quantifier, Reachable, Related
 from symbolic_models.universe.common import Engine
+from symbolic_models.universe.faults import within
 from symbolic_models.universe.frames import Evaluation
 from symbolic_models.universe.lowering import lower_condition, lower_term
 from symbolic_models.universe.memory import Memory
-from symbolic_models.universe.protocol import Element
-from symbolic_models.universe.vectors import Positions, Vector, from_column, spread, to_column
+from symbolic_models.universe.protocol import Dataset, Element
+from symbolic_models.universe.vectors import Positions, Vector, either, from_column, spread, to_column
 
 _T = TypeVar("_T")
 
@@ -139,12 +140,15 @@ class BitsetUniverse(Engine):
     def _attempt(self, work: Callable[[], _T], node: Node) -> _T:
         return in_time(work) if self.size >= _SLOW_TO_SORT and _looks_elsewhere(node) else work()
 
-    def values(self, term: Node) -> Column:
+    def values(self, term: Node, needed: Dataset | None = None) -> Column:
         name = term.name if isinstance(term, Name) else ""
         if self.table is not None and isinstance(term, Name) and name in self.table.columns:
             return self.table.columns[name]
         lowered = lower_term(self.space, term)
         values = self._attempt(lambda: Evaluation(self.space, self._memory).everywhere(lowered), lowered)
+        if values.faults and needed is not None:
+            missing = reduce(either, values.faults.values(), values.missing)
+            values = replace(values, missing=missing, faults=within(values.faults, self.mask(needed)))
         if self.size:
             self._refuse_faults(values, 0)
         return to_column(name, values, self.size)

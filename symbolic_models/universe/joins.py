@@ -8,12 +8,12 @@ import numpy as np
 
 from symbolic_models.base.columns import Kind
 from symbolic_models.formula import nodes as n
-from symbolic_models.formula.folding import MIRRORED
+from symbolic_models.formula.folding import MIRRORED, OPPOSITES
 from symbolic_models.formula.nodes import Node, Pairs
 from symbolic_models.universe import reachability
 from symbolic_models.universe.faults import merged, possibly
 from symbolic_models.universe.lowered import conjuncts, disjuncts
-from symbolic_models.universe.sorted_index import OPPOSITES, Link, SortedIndex
+from symbolic_models.universe.sorted_index import Link, SortedIndex
 from symbolic_models.universe.spans import Spans, distinct_pairs
 from symbolic_models.universe.vectors import Positions, Vector, among, either, spread, truth
 

@@ -108,8 +108,8 @@ class Universe(Protocol):
 class ListedUniverse(Universe, Protocol):
     """A universe whose elements have positions."""
 
-    def values(self, term: Node) -> Column:
-        """The value of a core term for each element."""
+    def values(self, term: Node, needed: Dataset | None = None) -> Column:
+        """The value of a core term for each element. One that has none is missing, unless it is `needed`."""
 
     def element(self, position: int) -> Element: ...
 

@@ -8,8 +8,6 @@ import numpy as np
 from symbolic_models.universe.spans import Spans
 from symbolic_models.universe.vectors import Positions, Vector, comparable, spread
 
-OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
-
 
 class Link(NamedTuple):
     """`keys operator wanted`, with a key for each element and a wanted value for each row."""

@@ -65,7 +65,7 @@ def _rows(kb: KnowledgeBase, dataset: Dataset, limit: int, features: Sequence[st
     shown: dict[str, list[object]] = {}
     room = PAGE_WIDTH - _width(label)
     for name in dict.fromkeys(name for name in (*features, *columns) if name != key):
-        column = columns[name] if name in columns else kb.values(Name(name))
+        column = columns[name] if name in columns else kb.values(Name(name), strict=False)
         cells = [name, *(_cell(column, position) for position in positions)]
         room -= _width(cells)
         if room < 0 and name not in features:

@@ -81,3 +81,47 @@ def test_examples_read_only_files_that_are_there(verb, scratch):
     for example in import_module(f"symbolic_models.cli.{verb}").command.examples:
         words = shlex.split(re.sub(r"--(output|graph|plot) \S+", "", example))
         assert [w for w in words if re.search(r"\.(csv|rules|gmt|txt)$", w) and not (scratch / w).exists()] == []
+
+
+RATIO = "universe n in -20..20\nfeature ratio = 60 / n\n"
+
+
+@pytest.mark.parametrize("engine", ["bitsets", "bdd"])
+def test_where_guards_a_feature(engine):
+    options = {"where": "n != 0", "engine": engine}
+    assert sm.select("ratio > 20", RATIO, **options).count == 2
+    assert "ratio" not in sm.features("n > 3", RATIO, **options).left_out
+    assert "ratio" in sm.features("n > 3", RATIO, engine=engine).left_out
+
+
+def test_a_feature_that_fails_on_a_row_is_used_where_it_does_not(cli, scratch):
+    (scratch / "g.csv").write_text("a,b,y\n" + "".join(f"{a},{b},{a > 3 * b}\n" for a in range(20) for b in range(5)))
+    (scratch / "g.rules").write_text('universe table("g.csv")\nfeature ratio = a / b\n')
+    assert str(sm.explain("y", "g.rules", where="b != 0").formula) == "ratio > 3"
+    assert "--where" in cli("explain", "y", "g.rules").err
+    shown = cli("select", "b == 0 or ratio > 18", "g.rules", "--limit", "1")
+    assert (shown.status, shown.out.splitlines()[3].split()) == (0, ["1", "0", "0", "False"])
+
+
+def test_what_has_no_effect_is_noted(cli, scratch):
+    assert "no workbook" in cli("select", "year > 2008", "penguins.csv", "--sheet", "2").err
+    assert "sex is missing" in "".join(cli("select", 'sex == ""', "penguins.csv")[1:])
+    (scratch / "ten.rules").write_text(TEN)
+    assert "1 listed element that --where excludes" in cli("explain", "{1, 9, 10}", "ten.rules", "--where", "n > 1").err
+
+
+def test_weights_of_any_size_count_by_their_ratios():
+    table = {"x": [1, 2, 3, 4, 5, 6], "y": [False, True, False, True, True, True]}
+    small, huge = (
+        sm.explain("y", table | {"w": [unit * w for w in (1, 1, 9, 1, 1, 1)]}, weights="w", max_size=1)
+        for unit in (1, 1e300)
+    )
+    assert str(huge.formula) == str(small.formula) == "x != 3"
+    assert [huge.score, small.score] == pytest.approx([0.8, 0.8])
+
+
+def test_a_report_outlives_a_query_past_a_limit(cli, scratch, monkeypatch):
+    monkeypatch.setattr("symbolic_models.base.limits.UNKNOWNS", 1)
+    (scratch / "ten.rules").write_text(TEN + "solve ?a ∪ ?b ≡ big\n")
+    assert cli("report", "ten.rules", "--output", "r.html").status == 0
+    assert "past the limit of 1" in (scratch / "r.html").read_text()

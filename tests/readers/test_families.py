@@ -68,6 +68,8 @@ def test_dicts():
     assert (family.elements, sets(family)) == ((2, 9, 10), {"a": [9, 10], "b": [2], "3": [9, 10], "none": []})
     assert read_source({"a": [7, "7", "x"]}).elements == ("7", "x")
     assert "data frame" in read_source({"p": [0, 1, 1], "q": [1, 0, 1]}).notes[0]
+    assert read_source({"p": [0, 1] * 4, "q": np.arange(8)}).rows == 8
+    assert read_source({"p": [False, True, True], "q": ["a", "b", None]}).columns["q"].cell(2) is None
     with pytest.raises(InputError, match="a table is needed"):
         read_table({"a": {1}})
 

@@ -121,6 +121,13 @@ def test_a_cut_list_says_so(scratch, cli, monkeypatch):
     assert status == 3 and not json.loads(out)["complete"] and len(json.loads(out)["theorems"]) <= 20
 
 
+def test_a_basis_past_the_limit_keeps_as_much_as_fits(scratch, monkeypatch):
+    supports = sorted((each.support for each in sm.theorems("penguins.csv", limit=None).theorems), reverse=True)
+    monkeypatch.setattr(limits, "THEOREMS", 60)
+    kept = [each.support for each in sm.theorems("penguins.csv", limit=None).theorems]
+    assert len(kept) >= 30 and sorted(kept, reverse=True) == supports[: len(kept)]
+
+
 def test_a_result_pickles_and_draws(scratch):
     found = sm.theorems("rules/numbers.rules", min_support="25%")
     assert pickle.loads(pickle.dumps(found)).theorems[0]["text"] == "if n is a twin prime, then n is prime"

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from symbolic_models.base.columns import Kind
 from symbolic_models.base.errors import InputError
-from symbolic_models.formula.folding import MIRRORED
+from symbolic_models.formula.folding import MIRRORED, OPPOSITES
 from symbolic_models.formula.printing import literal_text
 from symbolic_models.formula.sql.dialects import Dialect
 from symbolic_models.formula.sql.logic import Test, all_of, any_of, atom
 from symbolic_models.formula.sql.terms import TRUTH_SPELLINGS, Term, as_date
 
-_OPPOSITES = {"=": "<>", "IN": "NOT IN", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
+_OPPOSITES = {"=": "<>", "IN": "NOT IN", **OPPOSITES}
 
 
 def compare(dialect: Dialect, operator: str, left: Term, right: Term) -> Test:

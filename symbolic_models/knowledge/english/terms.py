@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from symbolic_models.base.columns import Value
-from symbolic_models.formula.folding import MIRRORED
+from symbolic_models.formula.folding import MIRRORED, OPPOSITES
 from symbolic_models.knowledge.english.clauses import Claim, Clause, Role, being
 from symbolic_models.knowledge.english.grouping import group, phrase
 from symbolic_models.knowledge.english.units import Measure
@@ -26,7 +26,6 @@ _FUNCTIONS = {
 _ORDER = {">": "above", ">=": "at least", "<": "below", "<=": "at most"}
 _ORDER_IN_TIME = {">": "after", ">=": "on or after", "<": "before", "<=": "on or before"}
 _ORDER_OF_CELLS = {">": "after", ">=": "at or after", "<": "before", "<=": "at or before"}  # "below" is a place
-_OPPOSITE = {">": "<=", ">=": "<", "<": ">=", "<=": ">"}
 
 
 class Gaps(Enum):
@@ -119,7 +118,7 @@ def comparison(operator: str, left: Term, right: Term) -> Claim:
     if Gaps.UNKNOWN in (left.gaps, right.gaps):
         return Claim(bound(operator), bound(operator, denied=True))
     missing = [absence(side).yes for side in (left, right) if side.gaps is Gaps.SOME]
-    return Claim(bound(operator), group("or", [bound(_OPPOSITE[operator]), *missing]))
+    return Claim(bound(operator), group("or", [bound(OPPOSITES[operator]), *missing]))
 
 
 def absence(term: Term) -> Claim:

@@ -130,11 +130,16 @@ def _scaled(kb: KnowledgeBase, features: Sequence[str], cuts: int) -> dict[str, 
     if not ordered or not kb.universe.listed:
         return {}
     kept = listed_universe(kb.universe, "cuts").mask(kb.scope)
-    columns = {name: kb.values(Name(name)).take(kept) for name in ordered}
-    return {
-        name: [*ordered_conditions(name, column, cuts), *([] if column.missing is None else [Missing(Name(name))])]
-        for name, column in columns.items()
-    }
+    scaled, count = {}, 0
+    for name in ordered:
+        column = kb.values(Name(name)).take(kept)
+        gap = [] if column.missing is None else [Missing(Name(name))]
+        scaled[name] = [*ordered_conditions(name, column, cuts), *gap]
+        count += len(scaled[name])
+        if count > limits.ORDERED_CONDITIONS:
+            message = f"{len(ordered):,} columns give more than the limit of {limits.ORDERED_CONDITIONS:,} conditions"
+            raise LimitError(message, hint="choose fewer with --use or --ignore")
+    return scaled
 
 
 def _place(node: Node, column: str | None) -> Place:

@@ -80,7 +80,7 @@ def _without_grid(kb: KnowledgeBase, names: Names) -> tuple[list[str], bool]:
 def _fails(kb: KnowledgeBase, feature: Node) -> bool:
     """Whether it divides by zero, say, for some element. Models can guard against that, and a comparison cannot."""
     try:
-        kb.universe.extension(kb.inline(Compare("==", feature, feature)))
+        kb.extension(Compare("==", feature, feature))
     except InputError:
         return True
     return False

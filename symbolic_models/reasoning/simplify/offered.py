@@ -5,14 +5,13 @@ from collections.abc import Iterator, Sequence
 from symbolic_models.base.columns import Kind, Value
 from symbolic_models.base.deadline import check_deadline
 from symbolic_models.base.errors import InputError
-from symbolic_models.formula.folding import against_constant
+from symbolic_models.formula.folding import OPPOSITES, against_constant
 from symbolic_models.formula.nodes import Compare, Literal, Missing, Name, Node
 from symbolic_models.knowledge.knowledge_base import KnowledgeBase
 
 _FEW_VALUES = 50
 _VARIED = 50  # of its own conditions
 _OPERATORS = (">", ">=", "<", "<=", "==")
-_OPPOSITES = {">": "<=", ">=": "<", "<": ">=", "<=": ">"}
 
 
 def offered(kb: KnowledgeBase, own: Sequence[Node]) -> list[Node]:
@@ -40,8 +39,8 @@ def can_evaluate(kb: KnowledgeBase, condition: Node) -> bool:
 
 def opposite_comparison(condition: Node) -> Node | None:
     """`x <= 3` for `x > 3`. It is the negation only where no side is missing."""
-    if isinstance(condition, Compare) and condition.operator in _OPPOSITES:
-        return Compare(_OPPOSITES[condition.operator], condition.left, condition.right)
+    if isinstance(condition, Compare) and condition.operator in OPPOSITES:
+        return Compare(OPPOSITES[condition.operator], condition.left, condition.right)
     return None
 
 
