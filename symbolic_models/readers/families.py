@@ -2,11 +2,15 @@
 
 import numbers
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from itertools import count
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from symbolic_models.base.columns import SetFamily, Value
 from symbolic_models.base.errors import InputError
@@ -19,34 +23,38 @@ _PLAINLY_ROWS = 8
 
 def family_of(named: Iterable[tuple[Any, Any]], name: str = "", descriptions: Sequence[str] = ()) -> SetFamily:
     """The elements are those of all the sets, in order. Where some are not numbers, all are text."""
-    where = f"{name}: " if name else ""
-    pairs = [(str(key), _members(members, f"{where}the set {quoted(str(key))}")) for key, members in named]
+    met: dict[Any, int] = defaultdict(count().__next__)  # each member, numbered in the order of meeting
+    pairs = [(str(key), _numbered(members, met, str(key), name)) for key, members in named]
     if not pairs:
         raise InputError(f"{name or 'the family'} has no sets")
-    value = {
-        member: _element(member) for member in set().union(*(members for _, members in pairs)) if _is_there(member)
-    }
+    value = {number: _element(member) for member, number in met.items() if _is_there(member)}
     if len({isinstance(element, str) for element in value.values()}) > 1:
-        value = {member: str(element) for member, element in value.items()}
+        value = {number: str(element) for number, element in value.items()}
     elements = sorted(set(value.values()))
     place = {element: at for at, element in enumerate(elements)}
-    position = {member: place[element] for member, element in value.items()}
+    positions = np.full(len(met), -1, np.int32)
+    positions[list(value)] = [place[element] for element in value.values()]
     names, notes = distinct_names((key for key, _ in pairs), "set")
-    sets = {
-        key: np.array(sorted(set(map(position.get, members)) - {None}), np.int32)  # type: ignore[type-var]
-        for key, (_, members) in zip(names, pairs, strict=True)
-    }
+    sets = {key: _ascending(positions[members]) for key, (_, members) in zip(names, pairs, strict=True)}
     described = {key: text for key, text in zip(names, descriptions, strict=False) if text}
     return SetFamily(tuple(elements), sets, described, name, notes)
 
 
-def _members(members: Any, what: str) -> set[Any]:
+def _numbered(members: Any, met: Mapping[Any, int], key: str, source: str) -> NDArray[np.intp]:
     if isinstance(members, str | bytes | Mapping) or not isinstance(members, Iterable):
-        raise InputError(f"{what} must be a list of elements, and is of type {type(members).__name__}")
-    try:
-        return set(members.tolist() if isinstance(members, np.ndarray) else members)
-    except TypeError:
-        raise InputError(f"{what} has a list or a dict among its elements, which must be text or numbers") from None
+        fault = f"must be a list of elements, and is of type {type(members).__name__}"
+    else:
+        with suppress(TypeError):
+            listed = members.tolist() if isinstance(members, np.ndarray) else members
+            return np.fromiter(map(met.__getitem__, listed), np.intp)
+        fault = "has a list or a dict among its elements, which must be text or numbers"
+    raise InputError(f"{f'{source}: ' if source else ''}the set {quoted(key)} {fault}")
+
+
+def _ascending(positions: NDArray[np.int32]) -> NDArray[np.int32]:
+    """Each once, and without the -1 of a missing member."""
+    positions.sort()
+    return positions[positions != np.append(-1, positions[:-1])]
 
 
 def _is_there(member: Any) -> bool:

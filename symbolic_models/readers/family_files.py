@@ -3,6 +3,7 @@
 import json
 import re
 import unicodedata
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -18,21 +19,36 @@ from symbolic_models.readers.text import unquoted
 
 
 def read_gmt(text: str, name: str) -> SetFamily:
-    """A line is a name, a description and the members, with tabs between."""
-    sets: dict[tuple[str, frozenset[str]], str] = {}
-    for number, line in enumerate(text.replace("\u00a0", " ").split("\n"), 1):
-        if not line.strip(PADDING) or (line.startswith("#") and "\t" not in line.rstrip()):
-            continue
-        fields = [field.strip(PADDING) for field in line.split("\t")]
-        if '"' in line:
-            fields = [unquoted(field) for field in fields]
-        if len(fields) < 2 or not fields[0]:
-            cause = "the set has no name" if len(fields) > 1 else "there is no tab in it"
-            raise InputError(
-                f"{name}, line {number}: {cause}", hint="write a name, a description and the members, with tabs between"
-            )
-        sets.setdefault((fields[0], frozenset(fields[2:]) - {""}), fields[1])
-    return family_of(sets, name, ["" if about.lower() in ("na", "n/a", "null") else about for about in sets.values()])
+    """A line is a name, a description and the members, with tabs between. A set that is repeated counts once."""
+    descriptions = []  # filled as the sets are taken, so that only one line is in pieces at a time
+
+    def sets() -> Iterator[tuple[str, Iterable[str]]]:
+        first_lines: dict[str, str] = {}
+        namesakes: set[tuple[str, frozenset[str]]] = set()
+        for number, line in enumerate(text.replace("\u00a0", " ").split("\n"), 1):
+            if not line.strip(PADDING) or (line.startswith("#") and "\t" not in line.rstrip()):
+                continue
+            fields = _fields(line)
+            if len(fields) < 2 or not fields[0]:
+                cause = "the set has no name" if len(fields) > 1 else "there is no tab in it"
+                hint = "write a name, a description and the members, with tabs between"
+                raise InputError(f"{name}, line {number}: {cause}", hint=hint)
+            key, about, *members = fields
+            if key in first_lines:
+                own = frozenset({"", *members})
+                if (key, own) in namesakes or own == {"", *_fields(first_lines[key])[2:]}:
+                    continue
+                namesakes.add((key, own))
+            first_lines.setdefault(key, line)
+            descriptions.append("" if about.lower() in ("na", "n/a", "null") else about)
+            yield key, filter(None, members)
+
+    return family_of(sets(), name, descriptions)
+
+
+def _fields(line: str) -> list[str]:
+    fields = [field.strip(PADDING) for field in line.split("\t")]
+    return list(map(unquoted, fields)) if '"' in line else fields
 
 
 def read_context(text: str, name: str) -> SetFamily:

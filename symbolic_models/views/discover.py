@@ -17,7 +17,7 @@ from symbolic_models.numeric.measurements import Measurements, element_at
 from symbolic_models.numeric.taxonomy.discovery import FoundTaxonomy
 from symbolic_models.numeric.taxonomy.growth import State
 from symbolic_models.views.blocks import Block, Paragraph, Table, cell_text
-from symbolic_models.views.words import Show
+from symbolic_models.views.words import Show, left_out_lines
 
 _NAMED = 5  # rows or features that a sentence lists
 
@@ -124,7 +124,7 @@ def taxonomy_blocks(found: FoundTaxonomy, show: Show, limit: int) -> Iterator[Bl
         why = "the budget is 0" if tree.complete else "the time ran out"
         if tree.taxa[0].state is State.SATURATED:
             why = f"no condition says anything about {labels.title}" if labels else "every condition is constant"
-        yield Paragraph(f"One class holds all {elements}: {why}.", *_left_out(found.conditions.left_out))
+        yield Paragraph(f"One class holds all {elements}: {why}.", *left_out_lines(found.conditions.left_out))
         return
     states = Counter(tree.taxa[leaf].state for leaf in found.leaves)
     growth = listed([f"{states[state]:,} {state}" for state in State if states[state]])
@@ -137,7 +137,7 @@ def taxonomy_blocks(found: FoundTaxonomy, show: Show, limit: int) -> Iterator[Bl
     facts = [majority_text(labels, each) for each in shown]
     yield from _models(kb, shown, [labels.title] if labels else [], facts, len(found.leaves), show)
     cut = [] if tree.complete else ["The time limit ended its growth; raise --time-limit."]
-    yield Paragraph(*cut, *_left_out(found.conditions.left_out))
+    yield Paragraph(*cut, *left_out_lines(found.conditions.left_out))
 
 
 def _branches(found: FoundTaxonomy, show: Show) -> Iterator[list[object]]:
@@ -180,16 +180,7 @@ def _omissions(measured: Measurements) -> Iterator[str]:
         yield f"Learnt from a sample of {len(measured.training):,} rows (--sample), and applied to all."
     if measured.incomplete:
         yield f"Not learnt from: {counted(measured.incomplete, 'row')} with a missing value."
-    yield from _left_out(measured.left_out)
-
-
-def _left_out(reasons: Mapping[str, str]) -> Iterator[str]:
-    groups = [
-        f"{listed([name for name, reason in reasons.items() if reason == why], most=_NAMED)} ({why})"
-        for why in dict.fromkeys(reasons.values())
-    ]
-    if groups:
-        yield f"Left out: {'; '.join(groups)}."
+    yield from left_out_lines(measured.left_out)
 
 
 def prediction_table(predictions: Sequence[Mapping[str, Value | None]]) -> Table:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from symbolic_models.base.wording import counted, listed
+from symbolic_models.base.wording import counted
 from symbolic_models.formula.printing import to_text
 from symbolic_models.numeric.laws.discovery import Finding, HeldOut
 from symbolic_models.numeric.laws.equation import Equation
@@ -13,6 +13,7 @@ from symbolic_models.numeric.laws.rounding import significant
 from symbolic_models.numeric.laws.sample import Sample
 from symbolic_models.numeric.laws.writing import Names, equation_text, number_text
 from symbolic_models.views.blocks import Block, Code, Paragraph, Table
+from symbolic_models.views.words import left_out_lines
 
 _FAMILIES = {
     "polynomial": "A polynomial",
@@ -90,9 +91,8 @@ def _cautions(finding: Finding) -> Iterator[str]:
 def _omissions(sample: Sample) -> Iterator[str]:
     if sample.incomplete:
         yield f"Left out: {counted(sample.incomplete, 'row')} with a missing or infinite value."
-    for why in dict.fromkeys(sample.left_out.values()):
-        names = listed([name for name, reason in sample.left_out.items() if reason == why], most=8)
-        yield f"Left out: {names} ({why}{'; --use brings in a category' if why == 'text' else ''})."
+    text = "text; --use brings in a category"
+    yield from left_out_lines({name: text if why == "text" else why for name, why in sample.left_out.items()})
 
 
 def _figure(value: float, digits: int = 3) -> str:

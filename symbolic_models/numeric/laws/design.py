@@ -36,10 +36,10 @@ def monomials(factors: list[int], degree: int, lowest: int = 1) -> Indices:
 
 def scaled(factors: list[Floats], rows: int) -> tuple[Floats, Floats]:
     """The factors within ±1, so that no product overflows, and a last row of ones; then what each was divided by."""
-    table = np.ones((len(factors) + 1, rows))
-    peaks = np.array([*(max(values.max(), -values.min()) or 1 for values in factors), 1.0])
-    for row, values, peak in zip(table, factors, peaks, strict=False):
-        np.divide(values, peak, out=row)
+    table = np.array([*factors, np.ones(rows)])
+    peaks = np.maximum(table.max(axis=1), -table.min(axis=1))
+    peaks[peaks == 0] = 1
+    table /= peaks[:, None]
     return table, peaks
 
 
@@ -76,7 +76,8 @@ class Design:
     @cached_property
     def _centres(self) -> Floats:
         rows = slice(_CENTRING_ROWS)
-        return np.average(self.products(slice(None), rows), axis=1, weights=self.weights[rows] ** 2)
+        squares = self.weights[rows] ** 2
+        return self.products(slice(None), rows) @ (squares / squares.sum())
 
     @cached_property
     def target(self) -> Floats:

@@ -69,7 +69,8 @@ def _forms(inputs: Floats, target: Floats, degree: int | None) -> Iterator[Form]
     """The simplest first, since a tie goes to the earlier."""
     lows, highs = inputs.min(axis=1), inputs.max(axis=1)
     plain = plain_form(inputs, 1).factors
-    shifted = tuple(replace(factor, origin=_origin(*span)) for factor, *span in zip(plain, lows, highs, strict=True))
+    origins = map(_origin, lows.tolist(), highs.tolist())
+    shifted = tuple(Factor(each.source, origin=x) if x else each for each, x in zip(plain, origins, strict=True))
     positive = np.flatnonzero(lows > 0).tolist()
     logs = {column: Factor(column, "log") for column in positive}
     inverses = tuple(Factor(column, "inverse") for column in positive)

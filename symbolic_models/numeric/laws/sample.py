@@ -124,8 +124,8 @@ def _sample(kb: KnowledgeBase, target: Node, use: Names, ignore: Names, idle: Se
     values = {each: row if complete.all() else row[complete] for each, row in values.items()}
     require_rows(int(complete.sum()), FEWEST_ROWS, "a law", "without a missing or infinite value")
     usable = {each: row for each, row in values.items() if each.feature not in gappy and np.ptp(row)}
-    varying = {each.feature for each in usable}
-    left_out |= {each.feature: "constant" for each in values if each.feature not in varying | gappy}
+    accounted = {each.feature for each in usable} | gappy
+    left_out |= {each.feature: "constant" for each in values if each.feature not in accounted}
     if not usable:
         message = f"there is no other numeric column that varies, to write {to_text(target)} in"
         raise InputError(message, hint=left_out_hint(left_out))
