@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 FONT = "Arial,Liberation Sans,Helvetica,DejaVu Sans,sans-serif"
 QUICK_LAYOUT_FROM = 300  # edges
 MOST_LAYERS_CROSSED = 10_000  # by all edges together; `dot` places a hidden node at each crossing
+MOST_INTERLOCKED = 150  # unconnected parts; more stand in a grid, as fitting them together takes many seconds
 THICKEST_EDGE = 4.0
 _GAP = '<tr><td height="10"></td></tr>'
 
@@ -57,7 +58,7 @@ def _settings(graph: nx.Graph) -> str:
         gaps = "nodesep=0.25, ranksep=0.42" if direction in ("TB", "BT") else "nodesep=0.14, ranksep=0.6"
         settings.append(f"layout=dot, rankdir={direction}, {gaps}")
         if graph.graph.get("packed"):  # its unconnected parts stand side by side, and not in one long row
-            settings.append("pack=16")
+            settings.append("pack=16" if _parts(graph) <= MOST_INTERLOCKED else "pack=16, packmode=array")
         if crowded:
             settings.append("splines=line, nslimit=2, nslimit1=2, mclimit=0.2")
     elif crowded:
@@ -70,6 +71,12 @@ def _settings(graph: nx.Graph) -> str:
     if rows:
         settings.append(f"labelloc=t, label={_table(rows + _GAP)}")
     return ", ".join(settings)
+
+
+def _parts(graph: nx.Graph) -> int:
+    import networkx as nx
+
+    return int(nx.number_weakly_connected_components(graph))
 
 
 def _node(box: Box) -> str:

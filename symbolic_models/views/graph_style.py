@@ -124,9 +124,9 @@ def cut_to_size(graph: nx.Graph) -> tuple[nx.Graph, str | None]:
     edges.sort(key=lambda edge: -edge[2].get("weight", 1))
     part.add_edges_from(edges[: limits.PICTURE_EDGES])
     narrow = graph.graph.get("narrow", "narrow it with --use, --ignore or --where")
-    note = (
-        f"The picture shows {len(part):,} of {counted(len(graph), 'node')} and {part.number_of_edges():,} of "
-        f"{counted(graph.number_of_edges(), 'edge')}; {narrow}, or write a .graphml file, which holds them all."
-    )
+    shown = f"{len(part):,} of {counted(len(graph), 'node')}"
+    if graph.number_of_edges():
+        shown += f" and {part.number_of_edges():,} of {counted(graph.number_of_edges(), 'edge')}"
+    note = f"The picture shows {shown}; {narrow}, or write a .graphml file, which holds them all."
     part.graph.update(graph.graph, note=f"{graph.graph.get('note') or ''} {note}".strip())
     return part, note
