@@ -10,6 +10,7 @@ import pytest
 from symbolic_models.base import limits
 from symbolic_models.base.errors import InputError, Undecided
 from symbolic_models.views import graph_files
+from symbolic_models.views.graph_dot import to_dot
 from symbolic_models.views.graph_files import check_graph_path, graph_svg, write_graph
 from symbolic_models.views.graph_style import MOST_LINES, direction_of, wrapped
 
@@ -136,3 +137,10 @@ def test_a_wide_graph_runs_left_to_right_unless_told():
     assert direction_of(wide) == "LR"
     wide.graph["direction"] = "up"
     assert direction_of(wide) == "BT"
+
+
+@pytest.mark.parametrize(("parts", "in_a_grid"), [(100, False), (400, True)])
+def test_very_many_unconnected_parts_stand_in_a_grid(parts, in_a_grid):
+    graph = nx.DiGraph([(f"small {each}", f"large {each}") for each in range(parts)], packed=True)
+    assert ("packmode=array" in to_dot(graph)) == in_a_grid
+    assert f"large {parts - 1}<" in graph_svg(graph)
