@@ -8,7 +8,7 @@ import numpy as np
 
 from symbolic_models.base.bits import unpack
 from symbolic_models.base.columns import Kind
-from symbolic_models.base.deadline import check_deadline, current_deadline, overtime, under
+from symbolic_models.base.deadline import check_deadline, overtime, time_share
 from symbolic_models.formula.fold import size
 from symbolic_models.formula.nodes import And, Missing, Name, Node, Not, Slot, join
 from symbolic_models.knowledge.conditions.choice import Choice
@@ -62,8 +62,7 @@ def find_taxonomy(kb: KnowledgeBase, labels: Labels | None, choice: Choice, rule
         classes = unpack(conditions.targets, rows)
         codes = np.where(classes.any(axis=0), classes.argmax(axis=0), -1)
     weights = conditions.shares
-    deadline = current_deadline()
-    with under(deadline.part(deadline.remaining / 4)):  # to make a model of a class takes longer than to grow it
+    with time_share(0.25):  # to make a model of a class takes longer than to grow it
         taxonomy = grow(conditions.bits, rows, rules, codes, weights)
     taxa = taxonomy.taxa
 

@@ -1,8 +1,7 @@
 """The fewest sets that cover some rows, and of those the lightest. A set of rows is the bits of a number."""
 
 import heapq
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial, reduce
 from operator import and_, or_
@@ -12,13 +11,14 @@ import numpy as np
 
 from symbolic_models.base.bits import members
 from symbolic_models.base.deadline import check_deadline, current_deadline
+from symbolic_models.base.errors import Undecided
+from symbolic_models.base.threads import in_time
 
 _BRANCHES = 200  # of our own search, which spares small problems the import of a solver
 _FEW_SETS = 100
 _SOLVER_NODES = 500
 _SOLVER_ENTRIES = 60_000  # beyond this its first node alone takes too long
 _SOLVER_SHARE = 0.4  # of the time that is left, for each of its two runs
-_POLL_SECONDS = 0.05
 
 _Sets = dict[int, int]  # the rows of each set that is still in play
 
@@ -156,7 +156,9 @@ def _solved(sets: _Sets, weights: Sequence[int]) -> tuple[list[int], bool]:
         seconds = _SOLVER_SHARE * current_deadline().remaining
         options = {"time_limit": seconds, "node_limit": _SOLVER_NODES, "mip_rel_gap": 0}
         run = partial(milp, objective, constraints=constraints, integrality=ones, bounds=(0, 1), options=options)
-        if (result := _unless_late(run)) is None:
+        try:
+            result = in_time(run)  # the solver is deaf to Ctrl-C; one that is given up ends at its own limits
+        except Undecided:
             return best, False
         if result.x is not None:
             found = [places[at] for at in np.flatnonzero(result.x > 0.5)]
@@ -164,14 +166,3 @@ def _solved(sets: _Sets, weights: Sequence[int]) -> tuple[list[int], bool]:
         proved = result.status == 0
         constraints.append(LinearConstraint(ones, len(best), len(best)))
     return best, proved
-
-
-def _unless_late(run: Callable[[], Any]) -> Any:
-    """The solver is deaf to Ctrl-C, so it gets a thread. One that is given up ends at the solver's own limits."""
-    pool = ThreadPoolExecutor(1)
-    outcome = pool.submit(run)
-    pool.shutdown(wait=False)
-    while not wait([outcome], _POLL_SECONDS).done:
-        if current_deadline().expired:
-            return None
-    return outcome.result()
