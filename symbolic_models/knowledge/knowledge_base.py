@@ -197,11 +197,7 @@ class KnowledgeBase:
         if table and isinstance(term, Name) and term.name in table.columns and term.name not in self.definitions:
             return table.columns[term.name]
         needed = self.scope if strict else self.scope - self.scope
-        universe, core = listed_universe(self.universe, "the values of a feature"), self.inline(term)
-        try:
-            return universe.values(core, needed)
-        except InputError as error:  # a term has no place for a guard
-            raise type(error)(error.message, error.span, "leave out such elements with --where") from None
+        return listed_universe(self.universe, "the values of a feature").values(self.inline(term), needed)
 
     def where(self, formula: Node | str) -> KnowledgeBase:
         """The same knowledge in a narrower scope. Models keep the meaning that they have in the whole universe."""

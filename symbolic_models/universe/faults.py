@@ -24,12 +24,12 @@ class Trouble(NamedTuple):
     hint: str
 
 
-DIVISION = Trouble("division by zero", "guard it, as in `d != 0 and n / d > 1`")
+DIVISION = Trouble("division by zero", "guard it, as in `d != 0 and n / d > 1`, or with --where")
 OVERFLOW = Trouble("integer overflow", "integers have 64 bits; multiply by 1.0 first to work with reals")
 REAL_OVERFLOW = Trouble("overflow", "reals end near 1.8e308")
 NEGATIVE_POWER = Trouble("a negative power of an integer", "make the base real, as in `2.0 ** n`")
 FAR_BOUND = Trouble("a real bound of a range beyond ±2**62", "narrow it with `min` or `max`")
-UNDEFINED = Trouble("a result that is no real number", "guard it, as in `x > 0 and log(x) > 1`")
+UNDEFINED = Trouble("a result that is no real number", "guard it, as in `x > 0 and log(x) > 1`, or with --where")
 
 
 @dataclass(frozen=True, order=True)

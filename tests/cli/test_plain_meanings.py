@@ -125,3 +125,8 @@ def test_a_report_outlives_a_query_past_a_limit(cli, scratch, monkeypatch):
     (scratch / "ten.rules").write_text(TEN + "solve ?a ∪ ?b ≡ big\n")
     assert cli("report", "ten.rules", "--output", "r.html").status == 0
     assert "past the limit of 1" in (scratch / "r.html").read_text()
+
+
+def test_a_feature_that_overflows_keeps_its_own_hint():
+    with pytest.raises(sm.InputError, match=r"multiply by 1\.0"):
+        sm.load("universe n in 1..10\nfeature huge = n ** 30\n").values("huge")
